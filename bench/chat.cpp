@@ -7,7 +7,7 @@
 #include <iostream>
 #include <numeric>
 
-#include "tokload/support/json.hpp"
+#include "tokload/detail/support/json.hpp"
 
 namespace {
 

@@ -8,7 +8,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 list(FILTER sources INCLUDE REGEX "${TOKLOAD_TEST_FILES}")
 if(NOT sentencepiece_target)
   message(STATUS "tokload: sentencepiece is absent; leaving out the tests that compare with it")
-  list(FILTER sources EXCLUDE REGEX "^sentencepiece/")
+  list(FILTER sources EXCLUDE REGEX "^load/sentencepiece/")
 endif()
 if(NOT llama_target)
   list(FILTER sources EXCLUDE REGEX "^llama/")

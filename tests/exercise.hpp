@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/support/errors.hpp"
+#include "tokload/detail/support/errors.hpp"
 #include "tokload/tokload.hpp"
 
 namespace testing {

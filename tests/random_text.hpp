@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/support/simd.hpp"
+#include "tokload/detail/support/simd.hpp"
 
 namespace testing {
 

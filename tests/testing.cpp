@@ -1,6 +1,6 @@
 #include "testing.hpp"
 
-#include "tokload/support/json.hpp"
+#include "tokload/detail/support/json.hpp"
 
 namespace testing {
 

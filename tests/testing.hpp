@@ -21,7 +21,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/support/json_value.hpp"
+#include "tokload/detail/support/json_value.hpp"
 
 namespace testing {
 

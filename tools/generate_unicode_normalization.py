@@ -206,7 +206,7 @@ def main() -> None:
         *mapping_tables(mappings),
         array(comment, "std::uint64_t", "kCompositions", compositions),
     ]
-    includes = ["<cstdint>", '"tokload/unicode/traits.hpp"']
+    includes = ["<cstdint>", '"tokload/detail/unicode/traits.hpp"']
     write_header("normalization_data.hpp", __file__, includes, parts)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import tokenizers
 
 REFERENCE_VERSION = "0.23.3"
-TABLES = Path(__file__).resolve().parent.parent / "include" / "tokload" / "unicode"
+TABLES = Path(__file__).resolve().parent.parent / "include" / "tokload" / "detail" / "unicode"
 CODE_LIMIT = 0x110000
 SURROGATES = range(0xD800, 0xE000)
 COLUMNS = 100

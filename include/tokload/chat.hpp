@@ -7,9 +7,9 @@
 //   std::vector<tokload::TokenId> ids = chat.encode(request).value();
 #pragma once
 
-#include "tokload/chat/template.hpp"
+#include "tokload/api/chat_template.hpp"
 #include "tokload/tokload.hpp"
 
 #if TOKLOAD_HAS_DEFINITIONS
-#include "tokload/chat/template_impl.hpp"
+#include "tokload/detail/chat/chat_template.hpp"
 #endif

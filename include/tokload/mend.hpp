@@ -5,11 +5,11 @@
 //   tokload::convert("Qwen3-8B", tokload::Format::Compiled, "qwen3.tokload").value();
 #pragma once
 
+#include "tokload/api/mend.hpp"
 #include "tokload/chat.hpp"
-#include "tokload/mend/api.hpp"
 
 #if TOKLOAD_HAS_DEFINITIONS
-#include "tokload/mend/check.hpp"
-#include "tokload/mend/convert.hpp"
-#include "tokload/mend/repair.hpp"
+#include "tokload/detail/mend/check.hpp"
+#include "tokload/detail/mend/convert.hpp"
+#include "tokload/detail/mend/repair.hpp"
 #endif

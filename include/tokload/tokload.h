@@ -400,7 +400,7 @@ TOKLOAD_API void tokload_chat_free(tokload_chat* chat);
 #endif /* TOKLOAD_H */
 
 #if defined(TOKLOAD_IMPLEMENTATION) && defined(__cplusplus)
-#include "tokload/c_api/definitions.hpp"
+#include "tokload/detail/c_api/definitions.hpp"
 #elif defined(TOKLOAD_IMPLEMENTATION)
 #error "Define TOKLOAD_IMPLEMENTATION in a C++ file"
 #endif

@@ -11,7 +11,7 @@
 #include "tokload/version.hpp"
 
 #if TOKLOAD_HAS_DEFINITIONS
-#include "tokload/api/decode_stream_impl.hpp"
-#include "tokload/api/incremental_encoder_impl.hpp"
-#include "tokload/api/tokenizer_impl.hpp"
+#include "tokload/detail/definitions/decode_stream.hpp"
+#include "tokload/detail/definitions/incremental_encoder.hpp"
+#include "tokload/detail/definitions/tokenizer.hpp"
 #endif

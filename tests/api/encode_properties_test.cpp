@@ -3,7 +3,7 @@
 
 #include "random_text.hpp"
 #include "testing.hpp"
-#include "tokload/pipeline/encode_ids.hpp"
+#include "tokload/detail/encode/encode_ids.hpp"
 #include "tokload/tokload.hpp"
 
 namespace encode_properties_test {

@@ -1,8 +1,8 @@
 // The limits on files and texts. Those on patterns, charsmaps and chat are tested with their parts.
-#include "tokload/support/limits.hpp"
+#include "tokload/api/limits.hpp"
 
 #include "exercise.hpp"
-#include "formats/loading.hpp"
+#include "load/loading.hpp"
 
 #if defined(__unix__) || defined(__APPLE__)
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "testing.hpp"
-#include "tokload/support/utf8.hpp"
+#include "tokload/detail/support/utf8.hpp"
 #include "tokload/tokload.hpp"
 
 namespace published_test {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "testing.hpp"
-#include "tokload/chat/renderer.hpp"
+#include "tokload/detail/chat/renderer.hpp"
 
 namespace rendering {
 

@@ -2,7 +2,7 @@
 #include <sys/wait.h>
 
 #include "testing.hpp"
-#include "tokload/support/json_writer.hpp"
+#include "tokload/detail/support/json_writer.hpp"
 #include "tokload/tokload.hpp"
 
 namespace command_test {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "fuzz/targets.hpp"
-#include "tokload/formats/pre_table.hpp"
-#include "tokload/pipeline/pipeline.hpp"
+#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/load/families/pre_table.hpp"
 #include "tokload/tokload.hpp"
 
 namespace fuzz {

@@ -4,7 +4,7 @@
 #include "exercise.hpp"
 #include "fuzz/targets.hpp"
 #include "tokload/chat.hpp"
-#include "tokload/formats/compiled_layout.hpp"
+#include "tokload/detail/load/compiled/layout.hpp"
 
 namespace fuzz {
 namespace {

@@ -1,10 +1,10 @@
 // Targets for the two small languages inside a tokenizer: charsmaps and regular expressions.
 #include "exercise.hpp"
 #include "fuzz/targets.hpp"
-#include "tokload/normalizers/precompiled.hpp"
-#include "tokload/normalizers/sentence_piece.hpp"
-#include "tokload/regex/parser.hpp"
-#include "tokload/regex/regex.hpp"
+#include "tokload/detail/regex/parser.hpp"
+#include "tokload/detail/regex/regex.hpp"
+#include "tokload/detail/stages/normalizers/precompiled.hpp"
+#include "tokload/detail/stages/normalizers/sentence_piece.hpp"
 
 namespace fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Folders with a fault put in.
 #include "mend/mending.hpp"
-#include "tokload/formats/sniff.hpp"
-#include "tokload/support/shell.hpp"
+#include "tokload/detail/load/discover/sniff.hpp"
+#include "tokload/detail/support/shell.hpp"
 
 namespace check_test {
 

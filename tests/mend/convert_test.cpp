@@ -1,5 +1,5 @@
 #include "mend/mending.hpp"
-#include "tokload/formats/write_json.hpp"
+#include "tokload/detail/write/json.hpp"
 
 namespace convert_test {
 

@@ -1,7 +1,7 @@
 // Helpers for the tests of check, repair and convert.
 #pragma once
 
-#include "formats/loading.hpp"
+#include "load/loading.hpp"
 #include "tokload/mend.hpp"
 
 namespace testing {

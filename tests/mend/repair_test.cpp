@@ -1,6 +1,6 @@
 // GGUFs with a fault put in: `check` finds it, and `repair` gives back the reference's ids.
 #include "mend/mending.hpp"
-#include "tokload/formats/gguf_token_list.hpp"
+#include "tokload/detail/write/gguf_token_list.hpp"
 
 namespace repair_test {
 

@@ -1,7 +1,7 @@
-#include "tokload/regex/parser.hpp"
+#include "tokload/detail/regex/parser.hpp"
 
 #include "testing.hpp"
-#include "tokload/spec/pattern.hpp"
+#include "tokload/detail/spec/pattern.hpp"
 
 namespace regex_parser_test {
 

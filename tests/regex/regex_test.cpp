@@ -1,9 +1,9 @@
-#include "tokload/regex/regex.hpp"
+#include "tokload/detail/regex/regex.hpp"
 
 #include <simdjson.h>
 
 #include "testing.hpp"
-#include "tokload/spec/pattern.hpp"
+#include "tokload/detail/spec/pattern.hpp"
 
 namespace regex_test {
 

@@ -1,9 +1,9 @@
-#include "tokload/support/json.hpp"
+#include "tokload/detail/support/json.hpp"
 
 #include <cmath>
 
 #include "testing.hpp"
-#include "tokload/support/json_writer.hpp"
+#include "tokload/detail/support/json_writer.hpp"
 
 namespace json_test {
 using namespace tokload;

@@ -2,8 +2,8 @@
 
 #include "random_text.hpp"
 #include "testing.hpp"
-#include "tokload/support/string_index.hpp"
-#include "tokload/support/trie.hpp"
+#include "tokload/detail/support/string_index.hpp"
+#include "tokload/detail/support/trie.hpp"
 
 namespace tables_test {
 

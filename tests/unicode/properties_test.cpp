@@ -1,4 +1,4 @@
-#include "tokload/unicode/properties.hpp"
+#include "tokload/detail/unicode/properties.hpp"
 
 #include <simdjson.h>
 

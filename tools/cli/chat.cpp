@@ -8,7 +8,7 @@
 #include "output.hpp"
 #include "reader.hpp"
 #include "source.hpp"
-#include "tokload/support/limits.hpp"
+#include "tokload/api/limits.hpp"
 
 namespace tokload::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "command.hpp"
 #include "output.hpp"
 #include "source.hpp"
-#include "tokload/mend/api.hpp"
+#include "tokload/api/mend.hpp"
 
 namespace tokload::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "tokload/support/errors.hpp"
+#include "tokload/detail/support/errors.hpp"
 
 namespace tokload::cli {
 

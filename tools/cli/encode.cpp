@@ -10,7 +10,7 @@
 #include "reader.hpp"
 #include "source.hpp"
 #include "token_view.hpp"
-#include "tokload/support/limits.hpp"
+#include "tokload/api/limits.hpp"
 
 namespace tokload::cli {
 namespace {

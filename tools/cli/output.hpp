@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "command.hpp"
-#include "tokload/support/buffer.hpp"
-#include "tokload/support/json_writer.hpp"
+#include "tokload/detail/support/buffer.hpp"
+#include "tokload/detail/support/json_writer.hpp"
 
 namespace tokload::cli {
 

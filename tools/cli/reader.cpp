@@ -6,7 +6,7 @@
 
 #include "command.hpp"
 #include "platform.hpp"
-#include "tokload/support/json.hpp"
+#include "tokload/detail/support/json.hpp"
 
 namespace tokload::cli {
 namespace {

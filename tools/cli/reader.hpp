@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "tokload/support/buffer.hpp"
-#include "tokload/support/json_value.hpp"
+#include "tokload/detail/support/buffer.hpp"
+#include "tokload/detail/support/json_value.hpp"
 
 namespace tokload::cli {
 

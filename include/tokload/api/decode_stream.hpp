@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "tokload/api/tokenizer.hpp"
-#include "tokload/pipeline/stream_state.hpp"
+#include "tokload/detail/decode/stream_state.hpp"
 
 namespace tokload {
 

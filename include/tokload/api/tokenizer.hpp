@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/api/options.hpp"
-#include "tokload/spec/load_options.hpp"
-#include "tokload/support/result.hpp"
-#include "tokload/support/text_list.hpp"
+#include "tokload/api/input.hpp"
+#include "tokload/api/load_options.hpp"
+#include "tokload/api/result.hpp"
+#include "tokload/api/text_list.hpp"
 
 namespace tokload {
 namespace detail {

@@ -1,7 +1,7 @@
 // Uses each part of the library whose code depends on the flags. Compiled once for each set.
 #include "tokload/api/tokenizer.hpp"
-#include "tokload/spec/pattern.hpp"
-#include "tokload/support/json.hpp"
+#include "tokload/detail/spec/pattern.hpp"
+#include "tokload/detail/support/json.hpp"
 
 using namespace tokload;
 using namespace tokload::detail;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "tokload/api/info.hpp"
+
+namespace tokload {
+
+/// Calls `task(0)` to `task(count - 1)`, in any order and on any threads, and returns when all
+/// have returned. Tasks do not throw.
+using Executor =
+    std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)>;
+
+inline constexpr std::size_t kNoLimit = static_cast<std::size_t>(-1);
+
+struct EncodeOptions {
+  bool add_special = true;    ///< Put BOS, EOS and the like around the text.
+  bool parse_special = true;  ///< Match special tokens in trusted text.
+  bool continues = false;     ///< The text carries on from an earlier one: no prefix space.
+  /// Give only the first so many ids, and stop early. To keep the closing special tokens, use
+  /// FullOptions::truncation.
+  std::size_t max_tokens = kNoLimit;
+
+  /// Threads for a batch or a large text, the caller's included; 0 is one for each core.
+  std::size_t threads = 1;
+  /// If set, runs the work in place of threads of our own.
+  const Executor* executor = nullptr;
+
+  /// The text of a chat template that is not the tokenizer's own. Added tokens that occur in it
+  /// count as markup too.
+  std::string_view markup;
+};
+
+struct FullOptions : EncodeOptions {
+  std::optional<Truncation> truncation;
+  std::optional<Padding> padding;
+  bool keep_overflow = false;  ///< Give what truncation cuts off in Encoding::overflowing.
+};
+
+}  // namespace tokload

@@ -1,0 +1,123 @@
+// What a Spec says, as the Info that users see.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "tokload/detail/spec/byte_spelling.hpp"
+#include "tokload/detail/spec/spec.hpp"
+#include "tokload/detail/stages/processors/framing.hpp"
+
+namespace tokload::detail {
+
+TOKLOAD_COLD inline ModelKind kind_of(const spec::Model& model) {
+  if (const auto* bpe = std::get_if<spec::Bpe>(&model)) {
+    return bpe->order == spec::Bpe::Order::Scores ? ModelKind::Spm : ModelKind::Bpe;
+  }
+  if (std::holds_alternative<spec::Unigram>(model)) return ModelKind::Unigram;
+  return std::holds_alternative<spec::WordPiece>(model) ? ModelKind::WordPiece
+                                                        : ModelKind::WordLevel;
+}
+
+TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
+  const auto is_byte_level = [](const auto& stage) {
+    return std::holds_alternative<spec::ByteLevel>(stage);
+  };
+  if (std::any_of(spec.pre_tokenizers.begin(), spec.pre_tokenizers.end(), is_byte_level) ||
+      std::any_of(spec.normalizers.begin(), spec.normalizers.end(), is_byte_level)) {
+    return Spelling::ByteLevel;
+  }
+  const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+  const auto* unigram = std::get_if<spec::Unigram>(&spec.model);
+  const auto* words = std::get_if<spec::WordLevel>(&spec.model);
+  const bool falls_back = (bpe != nullptr && bpe->byte_fallback) ||
+                          (unigram != nullptr && unigram->byte_fallback) ||
+                          (words != nullptr && words->byte_fallback);
+  return falls_back ? Spelling::ByteFallback : Spelling::Raw;
+}
+
+/// Few files name these roles, so added tokens get them by their published spellings.
+TOKLOAD_COLD inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
+  struct Spellings {
+    TokenId Roles::* role;
+    std::string_view list;  ///< Each between spaces.
+  };
+  static constexpr Spellings kSpellings[] = {
+      {&Roles::eot,
+       " <|eot_id|> <|im_end|> <|end|> <end_of_turn> <turn|> <|eot|> <|END_OF_TURN_TOKEN|> "
+       "<end_of_utterance> <EOT> \xE2\x96\x81<EOT> [EOT] "},
+      {&Roles::fim_prefix,
+       " <|fim_prefix|> <fim-prefix> <fim_prefix> <\xEF\xBD\x9C"
+       "fim\xE2\x96\x81"
+       "begin\xEF\xBD\x9C> <PRE> \xE2\x96\x81<PRE> [PREFIX] <|code_prefix|> "},
+      {&Roles::fim_suffix,
+       " <|fim_suffix|> <fim-suffix> <fim_suffix> <\xEF\xBD\x9C"
+       "fim\xE2\x96\x81hole\xEF\xBD\x9C> <SUF> \xE2\x96\x81<SUF> [SUFFIX] <|code_suffix|> "},
+      {&Roles::fim_middle,
+       " <|fim_middle|> <fim-middle> <fim_middle> <\xEF\xBD\x9C"
+       "fim\xE2\x96\x81"
+       "end\xEF\xBD\x9C> <MID> \xE2\x96\x81<MID> [MIDDLE] <|code_middle|> "},
+      {&Roles::fim_pad, " <|fim_pad|> <fim-pad> <fim_pad> "},
+      {&Roles::fim_repo, " <|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame> <repo_name> "},
+      {&Roles::fim_separator, " <|file_sep|> <file_sep> <|file_separator|> "},
+  };
+  for (const auto& [role, list] : kSpellings) {
+    for (std::size_t at = 1; at < list.size() && roles.*role == kNoToken;
+         at = list.find(' ', at) + 1) {
+      const std::string_view spelling = list.substr(at, list.find(' ', at) - at);
+      for (const AddedToken& token : spec.added_tokens) {
+        if (token.content == spelling) roles.*role = token.id;
+      }
+    }
+  }
+}
+
+TOKLOAD_COLD inline TokenId find_newline(const Spec& spec, Spelling spelling) {
+  if (spelling == Spelling::ByteLevel) return spec.vocabulary.find("\xC4\x8A");
+  const TokenId id = spec.vocabulary.find("\n");
+  return id != kNoToken || spelling == Spelling::Raw ? id : spec.vocabulary.find(byte_token('\n'));
+}
+
+/// All but the two facts about the prefix space, which take running the stages.
+TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
+  Info info;
+  info.format = spec.format;
+  info.model = kind_of(spec.model);
+  info.spelling = spelling_of(spec);
+  info.files = spec.files;
+  info.vocab_size = spec.vocab_size();
+  info.model_vocab_size = spec.model_vocab_size != 0 ? spec.model_vocab_size : info.vocab_size;
+  info.longest_token = longest(spec.vocabulary.spellings());
+  for (const AddedToken& token : spec.added_tokens)
+    info.longest_token = std::max(info.longest_token, token.content.size());
+
+  Roles& roles = info.roles = spec.roles;
+  find_roles_by_spelling(spec, roles);
+  if (roles.newline == kNoToken) roles.newline = find_newline(spec, info.spelling);
+  info.stop_ids = spec.stop_ids;
+  if (roles.eos != kNoToken) info.stop_ids.push_back(roles.eos);
+  std::sort(info.stop_ids.begin(), info.stop_ids.end());
+  info.stop_ids.erase(std::unique(info.stop_ids.begin(), info.stop_ids.end()), info.stop_ids.end());
+  info.added_tokens = spec.added_tokens;
+
+  info.prefix_ids = framing.prefix();
+  info.suffix_ids = framing.suffix();
+  info.pair_special_count = framing.special_count(true);
+  const auto has = [](const std::vector<TokenId>& ids, TokenId id) {
+    return std::find(ids.begin(), ids.end(), id) != ids.end();
+  };
+  info.adds_sep = has(info.suffix_ids, roles.sep);
+  info.adds_bos =
+      roles.bos != kNoToken ? has(info.prefix_ids, roles.bos) : !info.prefix_ids.empty();
+  info.adds_eos = roles.eos != kNoToken ? has(info.suffix_ids, roles.eos)
+                                        : !info.suffix_ids.empty() && !info.adds_sep;
+
+  info.clean_up_spaces = spec.clean_up_spaces;
+  info.truncation = spec.truncation;
+  info.padding = spec.padding;
+  info.chat_templates = spec.chat_templates;
+  info.notes = spec.notes;
+  return info;
+}
+
+}  // namespace tokload::detail

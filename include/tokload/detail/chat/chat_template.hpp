@@ -1,0 +1,130 @@
+#pragma once
+
+#include "tokload/api/chat_template.hpp"
+#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/chat/renderer.hpp"
+
+namespace tokload {
+namespace detail::chat {
+
+TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
+                                            const ChatOptions& options) {
+  // The tokens that transformers passes to every template.
+  constexpr RoleName kVariables[] = {{"bos_token", &Roles::bos},  {"eos_token", &Roles::eos},
+                                     {"unk_token", &Roles::unk},  {"sep_token", &Roles::sep},
+                                     {"pad_token", &Roles::pad},  {"cls_token", &Roles::cls},
+                                     {"mask_token", &Roles::mask}};
+  TokenizerFacts facts;
+  facts.templates = tokenizer.info().chat_templates;
+  for (const RoleName& role : kVariables) {
+    const TokenId id = tokenizer.info().roles.*role.id;
+    if (id != kNoToken)
+      facts.variables.push_back({role.name, std::string(tokenizer.token(id).spelling)});
+  }
+  const Markup& markup = Access::pipeline(tokenizer).markup();
+  const PlainText barred{{}, &markup, markup.used_by(options.template_text.value_or(""))};
+  facts.is_markup = [tokenizer, barred](std::string_view text) {
+    const TokenId id = tokenizer.find(text);
+    return id != kNoToken && barred.is_markup(id);
+  };
+  return facts;
+}
+
+/// Whether `json` is a list of strings.
+TOKLOAD_COLD inline bool read_names(const Json& json, std::vector<std::string>& names) {
+  names.clear();
+  for (const Json& name : json) {
+    if (!name.is_string()) return false;
+    names.emplace_back(name.text());
+  }
+  return json.is_array();
+}
+
+TOKLOAD_COLD inline bool read_option(const Json& json, ChatOptions& options) {
+  if (json.key() == "trusted_roles") return read_names(json, options.trusted_roles);
+  if (json.key() == "plain_variables") return read_names(json, options.plain_variables);
+  if (json.key() == "template_name") {
+    options.template_name = json.text();
+  } else if (json.key() == "template_text") {
+    options.template_text = json.text();
+  } else {
+    return false;
+  }
+  return json.is_string();
+}
+
+}  // namespace detail::chat
+
+TOKLOAD_FUNCTION Result<ChatOptions> ChatOptions::from_json(std::string_view json) {
+  using detail::fail;
+  const Result<detail::JsonDocument> document = detail::parse_json(json);
+  if (!document)
+    return fail(ErrorCode::InvalidArgument, {"chat options: ", document.error().what()});
+  if (!document->root().is_object())
+    return fail(ErrorCode::InvalidArgument, {"chat options: not a JSON object"});
+  ChatOptions options;
+  for (const detail::Json& member : document->root()) {
+    if (!member || detail::chat::read_option(member, options)) continue;
+    return fail(ErrorCode::InvalidArgument, {"chat options: ", detail::quote(member.key()),
+                                             " is unknown or of the wrong type"});
+  }
+  return options;
+}
+
+TOKLOAD_FUNCTION std::vector<Segment> ChatPrompt::segments() const& {
+  std::vector<Segment> parts;
+  parts.reserve(2 * plain.size() + 1);
+  std::string_view rest = text;
+  const auto add = [&](std::size_t end, bool trusted) {
+    const std::string_view part = rest.substr(0, end - (text.size() - rest.size()));
+    if (!part.empty()) parts.push_back({part, trusted});
+    rest.remove_prefix(part.size());
+  };
+  for (const Offset range : plain) {
+    add(range.begin, true);
+    add(range.end, false);
+  }
+  add(text.size(), true);
+  return parts;
+}
+
+TOKLOAD_FUNCTION Result<ChatTemplate> ChatTemplate::try_load(Tokenizer tokenizer,
+                                                             ChatOptions options) {
+  using detail::chat::Renderer;
+  detail::chat::TokenizerFacts facts = detail::chat::facts_of(tokenizer, options);
+  TOKLOAD_ASSIGN(Renderer renderer, Renderer::create(std::move(facts), std::move(options)));
+  return ChatTemplate(std::move(tokenizer), std::make_shared<Renderer>(std::move(renderer)));
+}
+
+TOKLOAD_FUNCTION Result<ChatPrompt> ChatTemplate::render(const ChatRequest& request) const {
+  return renderer_->render(request);
+}
+
+TOKLOAD_FUNCTION Result<ChatPrompt> ChatTemplate::render_json(std::string_view request) const {
+  return renderer_->render(request);
+}
+
+TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode(
+    const ChatRequest& request) const {
+  return encode_prompt(render(request));
+}
+
+TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode_json(
+    std::string_view request) const {
+  return encode_prompt(render_json(request));
+}
+
+TOKLOAD_FUNCTION EncodeOptions ChatTemplate::encode_options() const {
+  EncodeOptions options;
+  options.add_special = false;
+  if (const auto& text = renderer_->options().template_text) options.markup = *text;
+  return options;
+}
+
+TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode_prompt(
+    const Result<ChatPrompt>& prompt) const {
+  TOKLOAD_TRY(prompt);
+  return tokenizer_.try_encode(prompt->segments(), encode_options());
+}
+
+}  // namespace tokload

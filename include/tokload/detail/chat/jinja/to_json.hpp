@@ -1,0 +1,118 @@
+// transformers' `tojson` filter, which is Python's json.dumps.
+#pragma once
+
+#include "tokload/detail/chat/jinja/call.hpp"
+#include "tokload/detail/chat/jinja/operators.hpp"
+#include "tokload/detail/support/json_writer.hpp"
+
+namespace tokload::detail::chat {
+
+class JsonPrinter {
+ public:
+  /// The arguments are ensure_ascii, indent, separators and sort_keys.
+  explicit JsonPrinter(const Call& call)
+      : context_(call.context),
+        ascii_only_(is_true(call[0])),
+        indents_(call[1].is_set()),
+        sorts_(is_true(call[3])) {
+    if (indents_) {
+      indent_ = call[1].is(Kind::String) ? call.string(1) : repeat(context_, " ", call.integer(1));
+      comma_ = ",";
+    }
+    if (!call[2].is_set()) return;
+    const List separators = items_of(context_, call[2]);
+    if (separators.size != 2) {
+      call.reject(call[2]);
+      return;
+    }
+    comma_ = to_str(context_, separators[0]);
+    colon_ = to_str(context_, separators[1]);
+  }
+
+  String print(const Value& value) && {
+    write(value, 0);
+    return out_;
+  }
+
+ private:
+  void write(const Value& value, std::size_t depth) {
+    const Context::Level level(context_);
+    if (!level) return;
+    const bool is_dict = value.is(Kind::Dict);
+    if (!is_dict && !value.is_list_or_tuple())
+      return value.is(Kind::String) ? quoted(value.string()) : context_.append(out_, spell(value));
+
+    const Value* members = !is_dict ? value.list().data
+                           : sorts_ ? sorted(value.dict())
+                                    : value.dict().pairs;
+    const std::size_t count = is_dict ? value.dict().size : value.size();
+    punctuate(value, is_dict ? "{" : "[");
+    for (std::size_t at = 0; at < count && context_.ok(); ++at) {
+      if (at != 0) punctuate(value, comma_);
+      break_line(value, depth + 1);
+      if (is_dict) {
+        const Value& key = *members++;
+        quoted(key.is(Kind::String) ? key.string() : spell(key));
+        punctuate(value, colon_);
+      }
+      write(*members++, depth + 1);
+    }
+    if (count != 0) break_line(value, depth);
+    punctuate(value, is_dict ? "}" : "]");
+  }
+
+  TOKLOAD_NOINLINE void punctuate(const Value& container, const String& mark) {
+    context_.append(out_, {mark.view(), container.origin | mark.overall_origin()});
+  }
+
+  TOKLOAD_NOINLINE void break_line(const Value& container, std::size_t depth) {
+    if (!indents_) return;
+    punctuate(container, "\n");
+    while (depth-- > 0 && context_.spend()) punctuate(container, indent_);
+  }
+
+  TOKLOAD_NOINLINE String spell(const Value& scalar) {
+    const char* word = nullptr;
+    if (scalar.is(Kind::None)) word = "null";
+    if (scalar.is(Kind::Bool)) word = is_true(scalar) ? "true" : "false";
+    if (scalar.is(Kind::Float) && scalar.size() == 0 && !std::isfinite(scalar.real())) {
+      word = std::isnan(scalar.real()) ? "NaN" : scalar.real() < 0 ? "-Infinity" : "Infinity";
+    }
+    if (word != nullptr) return {std::string_view(word), scalar.origin};
+    return to_str(context_, scalar.is_number() ? scalar : context_.reject("tojson", scalar));
+  }
+
+  TOKLOAD_NOINLINE void quoted(String text) {
+    const String mark(std::string_view("\""), text.overall_origin());
+    context_.append(out_, mark);
+    while (text.size != 0 && context_.ok()) {
+      const String run = text.take_run();
+      context_.spend(run.size / 2);
+      scratch_.clear();
+      append_json_string(scratch_, run.view(), ascii_only_);
+      context_.append(out_, String(scratch_, run.origin).slice(1, scratch_.size() - 1));
+    }
+    context_.append(out_, mark);
+  }
+
+  /// Keys and values by turns, in the order of the keys.
+  TOKLOAD_COLD TOKLOAD_NOINLINE const Value* sorted(const Dict& dict) {
+    std::vector<Keyed> members(dict.size);
+    for (std::size_t at = 0; at < dict.size; ++at) members[at] = {dict.key(at), dict.value(at)};
+    sort_keyed(context_, members, false);
+    List pairs;
+    for (const Keyed& member : members) {
+      context_.push(pairs, member.key);
+      context_.push(pairs, member.item);
+    }
+    return pairs.data;
+  }
+
+  Context& context_;
+  bool ascii_only_, indents_, sorts_;
+  String indent_, comma_ = ", ", colon_ = ": ";
+  String out_;
+  std::string scratch_;
+};
+
+}  // namespace tokload::detail::chat

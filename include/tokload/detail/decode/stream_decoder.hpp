@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "tokload/detail/decode/detokenizer.hpp"
+#include "tokload/detail/decode/stream_state.hpp"
+
+namespace tokload::detail {
+
+/// The steps of a DecodeStream.
+class StreamDecoder {
+ public:
+  StreamDecoder(const Detokenizer& detokenizer, StreamState& state)
+      : detokenizer_(detokenizer), table_(detokenizer.prepared().table), state_(state) {}
+
+  /// On failure nothing changes.
+  Status prime(Span<const TokenId> prompt) {
+    const DecodeScratch scratch;
+    ChainState chain;
+    TOKLOAD_TRY(feed(prompt, Sequel::Unknown, chain, *scratch));
+    ChainState ended = chain;
+    TOKLOAD_TRY(feed({}, Sequel::Nothing, ended, *scratch));
+
+    state_.owed = view((*scratch).text);
+    state_.chain = std::move(chain);
+    state_.text.clear();
+    state_.given = 0;
+    state_.stops.reset();
+    state_.stopped_by.reset();
+    note_rest();
+    return {};
+  }
+
+  Result<std::string_view> push(TokenId id) {
+    const std::size_t at = to_u32(id);
+    const unsigned unusual = DecodeTable::kPartial | DecodeTable::kWatched |
+                             (state_.skip_special ? DecodeTable::kSpecial : 0);
+    if (TOKLOAD_UNLIKELY(!state_.at_rest || at >= table_.size() || (table_.flags(at) & unusual))) {
+      return run_chain(Span<const TokenId>(&id, 1), Sequel::Unknown);
+    }
+    return state_.stops.empty() ? table_[at] : give(table_[at], false);
+  }
+
+  Result<std::string_view> flush() {
+    Result<std::string_view> text = run_chain({}, Sequel::Nothing);
+    state_.chain.clear();
+    state_.owed.clear();
+    state_.stops.reset();
+    state_.at_rest = false;
+    return text;
+  }
+
+ private:
+  Status feed(Span<const TokenId> ids, Sequel sequel, ChainState& chain,
+              DecodeScratch::Space& space) const {
+    if (chain.empty()) detokenizer_.chain().start(chain, false);
+    space.text.clear();
+    return detokenizer_.feed(ids, state_.skip_special, sequel, BadBytes::Replaced, chain, space,
+                             space.text);
+  }
+
+  TOKLOAD_NOINLINE Result<std::string_view> run_chain(Span<const TokenId> ids, Sequel sequel) {
+    if (state_.stopped_by) return std::string_view();
+    const DecodeScratch scratch;
+    TOKLOAD_TRY(feed(ids, sequel, state_.chain, *scratch));
+    const std::string_view text = without_owed(view((*scratch).text));
+    note_rest();
+    return give(text, sequel == Sequel::Nothing);
+  }
+
+  void note_rest() {
+    state_.at_rest = detokenizer_.prepared().tabular && !detokenizer_.chain().shape().end_matters &&
+                     state_.owed.empty() && detokenizer_.chain().is_at_rest(state_.chain);
+  }
+
+  /// Drops what is the prompt's text. A character that the prompt left unfinished is not.
+  std::string_view without_owed(std::string_view text) {
+    std::string& owed = state_.owed;
+    if (owed.empty()) return text;
+    const auto differs = std::mismatch(text.begin(), text.end(), owed.begin(), owed.end()).first;
+    if (differs == text.end()) {
+      owed.erase(0, text.size());
+      return {};
+    }
+    owed.clear();
+    return text.substr(utf8::char_start(text, static_cast<std::size_t>(differs - text.begin())));
+  }
+
+  /// Adds `more` to the text held back, and gives what is before any stop string.
+  TOKLOAD_NOINLINE std::string_view give(std::string_view more, bool ends) {
+    std::string& text = state_.text;
+    text.erase(0, state_.given);
+    text += more;
+    std::size_t held = 0;
+    if (const std::optional<StopStrings::Match> match = state_.stops.read(more)) {
+      held = match->distance;
+      state_.stopped_by = match->index;
+      state_.at_rest = false;
+    } else if (!ends) {
+      held = state_.stops.undecided();
+    }
+    state_.given = held == 0 ? text.size() : utf8::char_start(text, text.size() - held);
+    return {text.data(), state_.given};
+  }
+
+  const Detokenizer& detokenizer_;
+  const DecodeTable& table_;
+  StreamState& state_;
+};
+
+}  // namespace tokload::detail

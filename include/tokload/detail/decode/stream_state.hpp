@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tokload/detail/decode/stop_strings.hpp"
+#include "tokload/detail/stages/decoders/decoder_state.hpp"
+
+namespace tokload::detail {
+
+/// All that a stream remembers. StreamDecoder works on it.
+struct StreamState {
+  StreamState(bool skips_special, std::vector<std::string> stop_strings)
+      : skip_special(skips_special), stops(std::move(stop_strings)) {}
+
+  bool skip_special;
+  bool at_rest = false;             ///< The table can stand in for the chain.
+  std::vector<DecoderState> chain;  ///< Empty before the first token of a text.
+  std::string owed;                 ///< The end of the prompt's text, which the chain still holds.
+  std::string text;                 ///< What the last call gave out, and then what it held back.
+  std::size_t given = 0;
+  StopStrings stops;
+  std::optional<std::size_t> stopped_by;
+};
+
+}  // namespace tokload::detail

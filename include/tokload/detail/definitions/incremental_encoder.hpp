@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "tokload/api/incremental_encoder.hpp"
+#include "tokload/detail/encode/encode_ids.hpp"
+#include "tokload/detail/encode/input_job.hpp"
+
+namespace tokload {
+namespace detail {
+
+/// std::mismatch, at the speed of memcmp.
+inline std::size_t common_size(std::string_view a, std::string_view b) {
+  constexpr std::size_t kRun = 1024;
+  const std::size_t size = std::min(a.size(), b.size());
+  std::size_t same = 0;
+  while (size - same >= kRun && std::memcmp(&a[same], &b[same], kRun) == 0) same += kRun;
+  while (same < size && a[same] == b[same]) ++same;
+  return same;
+}
+
+}  // namespace detail
+
+TOKLOAD_FUNCTION IncrementalEncoder::IncrementalEncoder(Tokenizer tokenizer,
+                                                        const EncodeOptions& options)
+    : tokenizer_(std::move(tokenizer)), options_(options), markup_(options.markup) {}
+
+TOKLOAD_FUNCTION std::size_t IncrementalEncoder::common_prefix(Span<const Segment> input) const {
+  std::size_t same = 0;
+  auto plain = plain_.begin();
+  for (const Segment& segment : input) {
+    const std::size_t end = same + segment.text.size();
+    const std::size_t text_end =
+        same + detail::common_size(segment.text, std::string_view(text_).substr(same));
+    while (same < text_end) {
+      while (plain != plain_.end() && plain->end <= same) ++plain;
+      const bool was_plain = plain != plain_.end() && plain->begin <= same;
+      if (was_plain == segment.trusted) return same;
+      same = plain == plain_.end()
+                 ? text_end
+                 : std::min<std::size_t>(text_end, was_plain ? plain->end : plain->begin);
+    }
+    if (same != end) break;
+  }
+  return same;
+}
+
+TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
+  using namespace detail;
+  const Pipeline& pipeline = Access::pipeline(tokenizer_);
+  const Segment whole{input.text(), true};
+  const std::size_t same =
+      common_prefix(input.segments().empty() ? Span<const Segment>(&whole, 1) : input.segments());
+  const auto stale = std::partition_point(
+      checkpoints_.begin(), checkpoints_.end(), [&](const Checkpoint& checkpoint) {
+        return checkpoint.position + SafeCuts::kLookAhead <= same;
+      });
+  const Checkpoint start = stale == checkpoints_.begin() ? Checkpoint{} : stale[-1];
+
+  struct Tail final : ChunkSink {
+    Checkpoint start;
+    std::vector<TokenId> ids;
+    std::vector<Checkpoint> checkpoints;
+
+    bool take(const Workspace& space, std::size_t end) override {
+      ids.insert(ids.end(), space.scratch.ids.begin(), space.scratch.ids.end());
+      checkpoints.push_back({start.position + end, start.id_count + ids.size(), space.path_score});
+      return true;
+    }
+  } tail;
+  tail.start = start;
+  if (options_.add_special && start.position == 0) tail.ids = pipeline.framing().prefix();
+
+  constexpr std::size_t kCheckpointBytes = 1024;
+  options_.markup = markup_;
+  const InputJob job(pipeline, input, options_, start.position);
+  const std::string_view text = (*job).text;
+  if (start.position + text.size() > limits::kTextBytes) return text_too_long();
+  const TextPart part{0, text.size(), start.position != 0 || options_.continues, start.path_score,
+                      kCheckpointBytes};
+  TOKLOAD_TRY(encode_chunks(pipeline, *job, part, tail));
+  if (options_.add_special)
+    tail.ids.insert(tail.ids.end(), pipeline.framing().suffix().begin(),
+                    pipeline.framing().suffix().end());
+  if (!tail.checkpoints.empty()) tail.checkpoints.pop_back();  // The end of the text is no cut.
+
+  const auto old_tail = ids_.begin() + static_cast<std::ptrdiff_t>(start.id_count);
+  const auto kept =
+      std::mismatch(old_tail, ids_.end(), tail.ids.begin(), tail.ids.end()).first - ids_.begin();
+  // With no checkpoints the next update starts afresh, should an allocation below fail.
+  std::vector<Checkpoint> checkpoints = std::exchange(checkpoints_, {});
+  checkpoints.erase(stale, checkpoints.end());
+  checkpoints.insert(checkpoints.end(), tail.checkpoints.begin(), tail.checkpoints.end());
+  text_.resize(start.position);
+  text_ += text;
+  const std::uint32_t base = to_u32(start.position);
+  while (!plain_.empty() && plain_.back().begin >= base) plain_.pop_back();
+  if (!plain_.empty()) plain_.back().end = std::min(plain_.back().end, base);
+  for (const Range range : job.plain_ranges())
+    plain_.push_back({base + range.begin, base + range.end});
+  ids_.resize(start.id_count);
+  ids_.insert(ids_.end(), tail.ids.begin(), tail.ids.end());
+  checkpoints_ = std::move(checkpoints);
+  return static_cast<std::size_t>(kept);
+}
+
+}  // namespace tokload

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "tokload/api/tokenizer.hpp"
+#include "tokload/detail/encode/encode_batch.hpp"
+#include "tokload/detail/encode/encode_full.hpp"
+#include "tokload/detail/encode/input_job.hpp"
+#include "tokload/detail/load/load_spec.hpp"
+#include "tokload/detail/stages/processors/padding.hpp"
+
+namespace tokload {
+namespace detail {
+
+TOKLOAD_COLD TOKLOAD_FUNCTION Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep) {
+  TOKLOAD_TRY(spec);
+  TableStore tables(std::exchange(spec->tables, {}));
+  TOKLOAD_ASSIGN(auto pipeline, Pipeline::build(std::move(*spec), std::move(tables), keep));
+  return Access::wrap(std::move(pipeline));
+}
+
+TOKLOAD_FUNCTION Result<Tokenizer> load_whole(const std::filesystem::path& source,
+                                              const LoadOptions& options) {
+  return build_tokenizer(load_spec(source, options), Keep::WholeSpec);
+}
+
+TOKLOAD_FUNCTION Result<Tokenizer> load_whole(Span<const MemoryFile> files,
+                                              const LoadOptions& options) {
+  return build_tokenizer(load_spec(files, options), Keep::WholeSpec);
+}
+
+}  // namespace detail
+
+TOKLOAD_FUNCTION Result<Tokenizer> Tokenizer::try_load(const std::filesystem::path& source,
+                                                       const LoadOptions& options) {
+  return detail::build_tokenizer(detail::load_spec(source, options), detail::Keep::WhatRuns);
+}
+
+TOKLOAD_FUNCTION Result<Tokenizer> Tokenizer::try_load_memory(Span<const MemoryFile> files,
+                                                              const LoadOptions& options) {
+  return detail::build_tokenizer(detail::load_spec(files, options), detail::Keep::WhatRuns);
+}
+
+TOKLOAD_FUNCTION const Info& Tokenizer::info() const { return pipeline_->info(); }
+
+TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
+    Input input, const EncodeOptions& options) const {
+  std::vector<TokenId> ids;
+  detail::IdSink sink(ids, options.max_tokens);
+  TOKLOAD_TRY(
+      detail::encode_ids(*pipeline_, *detail::InputJob(*pipeline_, input, options), options, sink));
+  return ids;
+}
+
+TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_into(Input input, Span<TokenId> ids,
+                                                            const EncodeOptions& options) const {
+  detail::IdSink sink(ids, options.max_tokens);
+  TOKLOAD_TRY(
+      detail::encode_ids(*pipeline_, *detail::InputJob(*pipeline_, input, options), options, sink));
+  return sink.count();
+}
+
+TOKLOAD_FUNCTION Result<std::vector<std::vector<TokenId>>> Tokenizer::encode_batch(
+    TextList texts, const EncodeOptions& options) const {
+  std::vector<std::vector<TokenId>> batch(texts.size());
+  const auto encode = [&](std::size_t first, std::size_t end, const EncodeOptions& each) {
+    return detail::BatchEncoder(*pipeline_, texts, each, batch).encode(first, end);
+  };
+  TOKLOAD_TRY(detail::for_each_run(
+      texts.size(), [&](std::size_t at) { return texts[at].size(); }, options, encode));
+  return batch;
+}
+
+TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
+    TextList texts, Span<TokenId> ids, Span<std::size_t> ends, const EncodeOptions& options) const {
+  if (ends.size() != texts.size()) {
+    return detail::fail(
+        ErrorCode::InvalidArgument,
+        {"there are ", texts.size(), " texts, but room for ", ends.size(), " ends"});
+  }
+  if (options.threads == 1 && options.executor == nullptr) {
+    TOKLOAD_TRY(
+        detail::BatchEncoder(*pipeline_, texts, options, ids, ends).encode(0, texts.size()));
+  } else {
+    TOKLOAD_ASSIGN(const auto batch, encode_batch(texts, options));
+    detail::IdSink sink(ids, kNoLimit);
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      sink.add(batch[at]);
+      ends[at] = sink.count();
+    }
+  }
+  return ends.empty() ? 0 : ends[ends.size() - 1];
+}
+
+TOKLOAD_FUNCTION Result<Encoding> Tokenizer::encode_full(TextPair input,
+                                                         const FullOptions& options) const {
+  TOKLOAD_ASSIGN(Encoding encoding,
+                 detail::FullEncoder(*pipeline_, options).encode(input.first, input.second));
+  if (options.padding) TOKLOAD_TRY(detail::pad({&encoding, 1}, *options.padding, info().roles.pad));
+  return encoding;
+}
+
+TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
+    Span<const TextPair> inputs, const FullOptions& options) const {
+  std::vector<Encoding> batch(inputs.size());
+  const auto size_of = [&](std::size_t at) {
+    return inputs[at].first.size() + inputs[at].second.value_or("").size();
+  };
+  const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
+    for (; at < end; ++at) {
+      Result<Encoding> encoding =
+          detail::FullEncoder(*pipeline_, options).encode(inputs[at].first, inputs[at].second);
+      if (!encoding) return detail::within_input(at, encoding.error());
+      batch[at] = std::move(*encoding);
+    }
+    return {};
+  };
+  TOKLOAD_TRY(detail::for_each_run(inputs.size(), size_of, options, encode));
+  if (options.padding) TOKLOAD_TRY(detail::pad(batch, *options.padding, info().roles.pad));
+  return batch;
+}
+
+TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text) const {
+  const detail::SafeCuts& cuts = pipeline_->safe_cuts();
+  return cuts.are_independent() ? cuts.last(text) : 0;
+}
+
+TOKLOAD_FUNCTION Result<std::string> Tokenizer::try_decode(Span<const TokenId> ids,
+                                                           const DecodeOptions& options) const {
+  return pipeline_->detokenizer().decode(ids, options);
+}
+
+TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::decode_into(Span<const TokenId> ids,
+                                                            Span<char> text,
+                                                            const DecodeOptions& options) const {
+  return pipeline_->detokenizer().decode_into(ids, text, options);
+}
+
+TOKLOAD_FUNCTION Token Tokenizer::token(TokenId id) const {
+  const detail::TokenLookup& lookup = pipeline_->lookup();
+  if (lookup.kind(id) == TokenKind::Hole) return {};
+  const auto at = static_cast<std::size_t>(id);
+  const detail::Table<double>& scores = pipeline_->spec().vocabulary.scores;
+  return {lookup.spelling(id), pipeline_->detokenizer().token_bytes()[at], lookup.kind(id),
+          at < scores.size() ? scores[at] : 0};
+}
+
+TOKLOAD_FUNCTION TokenId Tokenizer::find(std::string_view spelling) const {
+  return pipeline_->lookup().find(spelling);
+}
+
+TOKLOAD_FUNCTION TokenId Tokenizer::find_bytes(std::string_view bytes) const {
+  return pipeline_->byte_order().find(bytes);
+}
+
+TOKLOAD_FUNCTION Span<const TokenId> Tokenizer::tokens_starting_with(
+    std::string_view prefix) const {
+  return pipeline_->byte_order().starting_with(prefix);
+}
+
+TOKLOAD_FUNCTION ByteTable Tokenizer::byte_table() const {
+  const detail::Strings& table = pipeline_->detokenizer().token_bytes();
+  return {{table.bytes.data(), table.offsets[table.size()]}, table.offsets};
+}
+
+}  // namespace tokload

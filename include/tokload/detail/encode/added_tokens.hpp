@@ -1,0 +1,76 @@
+#pragma once
+
+#include <vector>
+
+#include "tokload/detail/encode/stages.hpp"
+#include "tokload/detail/encode/token_matcher.hpp"
+
+namespace tokload::detail {
+
+/// The tokens that are matched before the model runs.
+struct AddedTokens {
+  TokenMatcher raw;         ///< In the input.
+  TokenMatcher normalized;  ///< In the normalized text between those.
+  /// As they decode. `tokenizers` gives a normalized token's normalized text, and if that differs
+  /// no longer sees it as special.
+  std::vector<AddedToken> as_decoded;
+
+  TOKLOAD_COLD static Result<AddedTokens> make(const Spec& spec, const FoldedStages& folded,
+                                               const Stages& stages) {
+    struct List {
+      StringsBuilder contents;
+      std::vector<TokenMatcher::Token> tokens;
+      void add(std::string_view content, TokenMatcher::Token token) {
+        contents.push_back(content);
+        tokens.push_back(token);
+      }
+      TokenMatcher finish() { return {std::move(contents).finish(), std::move(tokens)}; }
+    } raw, normalized;
+
+    // SentencePiece's BPE sets user-defined pieces apart in the normalized text.
+    const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+    const bool by_score = bpe != nullptr && bpe->order == spec::Bpe::Order::Scores;
+    for (TokenId id = 0; by_score && to_u32(id) < spec.vocabulary.size(); ++id) {
+      if (spec.vocabulary.kinds[to_u32(id)] != TokenKind::UserDefined) continue;
+      const std::string_view spelling = spec.vocabulary.spellings()[to_u32(id)];
+      if (folded.in_normalizer && spelling.find(' ') != std::string_view::npos) continue;
+      normalized.add(
+          folded.in_normalizer ? replaced(spelling, utf8::kSpaceMark, " ") : std::string(spelling),
+          {id, false, false, false, false});
+    }
+
+    std::vector<AddedToken> as_decoded = spec.added_tokens;
+    for (AddedToken& token : as_decoded) {
+      const TokenMatcher::Token flags{token.id, token.special, token.single_word, token.lstrip,
+                                      token.rstrip};
+      if (!token.normalized || !stages.normalizes()) {
+        (token.normalized ? normalized : raw).add(token.content, flags);
+        continue;
+      }
+      TOKLOAD_ASSIGN(std::string content, stages.normalized(token.content, false));
+      if (content.size() > limits::kTokenBytes) {
+        return fail(ErrorCode::LimitExceeded,
+                    {"added token ", quote(token.content), " is longer than ", limits::kTokenBytes,
+                     " bytes once normalized"});
+      }
+      normalized.add(content, flags);
+      if (folded.in_normalizer) content = replaced(content, " ", utf8::kSpaceMark);
+      token.special = token.special && content == token.content;
+      token.content = std::move(content);
+    }
+    return AddedTokens{raw.finish(), normalized.finish(), std::move(as_decoded)};
+  }
+
+ private:
+  TOKLOAD_COLD static std::string replaced(std::string_view text, std::string_view from,
+                                           std::string_view to) {
+    std::string result;
+    for (std::size_t at = text.find(from); at != text.npos; at = text.find(from)) {
+      result.append(text.substr(0, at)).append(to);
+      text.remove_prefix(at + from.size());
+    }
+    return result += text;
+  }
+};
+
+}  // namespace tokload::detail

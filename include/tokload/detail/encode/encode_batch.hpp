@@ -1,0 +1,134 @@
+// Encoding many texts. Short ones share a queue, so the model gets their new words together.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "tokload/api/text_list.hpp"
+#include "tokload/detail/encode/encode_ids.hpp"
+
+namespace tokload::detail {
+
+TOKLOAD_COLD inline Error within_input(std::size_t at, const Error& error) {
+  return within(concat({"input ", at}), error);
+}
+
+/// Calls `encode(first, end, options)` for runs of inputs, which share the threads. An input alone
+/// has the threads to itself.
+inline Status for_each_run(
+    std::size_t count, const std::function<std::size_t(std::size_t)>& size_of,
+    const EncodeOptions& options,
+    const std::function<Status(std::size_t, std::size_t, const EncodeOptions&)>& encode) {
+  Parallel parallel(options.threads, options.executor);
+  if (parallel.is_serial() || count <= 1) return encode(0, count, options);
+  constexpr std::size_t kCallCost = 32;  // In bytes of text.
+  std::vector<std::size_t> firsts;
+  for (std::size_t at = 0, bytes = 0; at < count; ++at) {
+    if (at == 0 || bytes >= kTaskBytes / 4) {
+      firsts.push_back(at);
+      bytes = 0;
+    }
+    bytes += size_of(at) + kCallCost;
+  }
+  firsts.push_back(count);
+  EncodeOptions serial = options;
+  serial.threads = 1;
+  serial.executor = nullptr;
+  return parallel.run(firsts.size() - 1, [&](std::size_t run) {
+    return encode(firsts[run], firsts[run + 1], serial);
+  });
+}
+
+/// Encodes texts into vectors, or end to end into one buffer.
+class BatchEncoder {
+ public:
+  BatchEncoder(const Pipeline& pipeline, TextList texts, const EncodeOptions& options,
+               Span<std::vector<TokenId>> vectors)
+      : pipeline_(pipeline), texts_(texts), options_(options), vectors_(vectors) {}
+  BatchEncoder(const Pipeline& pipeline, TextList texts, const EncodeOptions& options,
+               Span<TokenId> ids, Span<std::size_t> ends)
+      : pipeline_(pipeline), texts_(texts), options_(options), ids_(ids), ends_(ends) {}
+
+  Status encode(std::size_t first, std::size_t end) {
+    while (first < end) {
+      const std::size_t together_end = encode_together(first, end);
+      if (together_end == first) {
+        TOKLOAD_TRY(encode_alone(first++));
+      } else if (!succeeded_) {
+        // Only one at a time tells which of them fails.
+        while (first < together_end) TOKLOAD_TRY(encode_alone(first++));
+      } else {
+        deliver(std::exchange(first, together_end));
+      }
+    }
+    Workspace::of_this_thread().trim();
+    return {};
+  }
+
+ private:
+  /// Leaves the ids of some short texts in the workspace, and returns the end of those.
+  std::size_t encode_together(std::size_t at, std::size_t end) {
+    Workspace& space = Workspace::of_this_thread();
+    const Encoder& encoder = pipeline_.encoder();
+    encoder.words.start(space);
+    succeeded_ = true;
+    for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes && succeeded_; ++at) {
+      const EncodeJob job{texts_[at], nullptr, options_.parse_special};
+      if (job.text.size() > kChunkBytes) break;
+      space.path_score = 0;
+      succeeded_ =
+          static_cast<bool>(ChunkEncoder(encoder, job, space)
+                                .enqueue({0, to_u32(job.text.size())}, options_.continues));
+      space.scratch.queue.add_text_end(space.cache);
+      bytes += job.text.size() + 1;
+    }
+    succeeded_ = succeeded_ && encoder.words.flush(space);
+    return at;
+  }
+
+  void deliver(std::size_t at) {
+    const Workspace::Scratch& scratch = Workspace::of_this_thread().scratch;
+    const Span<const TokenId> prefix = pipeline_.framing().prefix(),
+                              suffix = pipeline_.framing().suffix();
+    std::size_t begin = 0;
+    for (const std::size_t end : scratch.text_ends) {
+      IdSink sink = sink_for(at);
+      sink.expect({}, options_.add_special ? prefix : Span<const TokenId>(), suffix.size());
+      sink.reserve(end - begin);
+      sink.add({scratch.ids.data() + begin, end - begin});
+      if (options_.add_special) sink.add(suffix);
+      finish(at++, sink);
+      begin = end;
+    }
+  }
+
+  Status encode_alone(std::size_t at) {
+    IdSink sink = sink_for(at);
+    const Status status =
+        encode_ids(pipeline_, {texts_[at], nullptr, options_.parse_special}, options_, sink);
+    if (!status) return within_input(at, status.error());
+    finish(at, sink);
+    return {};
+  }
+
+  IdSink sink_for(std::size_t at) {
+    if (ends_.empty()) return {vectors_[at], options_.max_tokens};
+    return {ids_.from(std::min(count_, ids_.size())), options_.max_tokens};
+  }
+  void finish(std::size_t at, const IdSink& sink) {
+    if (ends_.empty()) return;
+    count_ += sink.count();
+    ends_[at] = count_;
+  }
+
+  const Pipeline& pipeline_;
+  TextList texts_;
+  const EncodeOptions& options_;
+  Span<std::vector<TokenId>> vectors_;
+  Span<TokenId> ids_;
+  Span<std::size_t> ends_;
+  std::size_t count_ = 0;
+  bool succeeded_ = false;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,107 @@
+// What plain text must not turn into.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "tokload/api/span.hpp"
+#include "tokload/detail/spec/spec.hpp"
+#include "tokload/detail/support/text.hpp"
+#include "tokload/detail/support/trie.hpp"
+
+namespace tokload::detail {
+
+/// The special tokens of a tokenizer, and the others that its roles and templates use as markup.
+class Markup {
+ public:
+  TOKLOAD_COLD Markup(const Spec& spec, const Info& info) : is_markup_(info.vocab_size, 0) {
+    StringsBuilder contents;
+    const auto consider = [&](TokenId id, std::string_view content, bool special) {
+      if (special) is_markup_[to_u32(id)] = 1;
+      if (special || !looks_like_markup(content)) return;
+      contents.push_back(content);
+      candidate_ids_.push_back(id);
+    };
+    for (const AddedToken& token : spec.added_tokens)
+      consider(token.id, token.content, token.special);
+    for (TokenId id = 0; to_u32(id) < spec.vocabulary.size(); ++id) {
+      const TokenKind kind = spec.vocabulary.kinds[to_u32(id)];
+      if (kind == TokenKind::Control || kind == TokenKind::UserDefined) {
+        consider(id, spec.vocabulary.spellings()[to_u32(id)], kind == TokenKind::Control);
+      }
+    }
+    candidates_ = Trie(std::move(contents).finish(), [](std::size_t) { return true; });
+
+    std::vector<TokenId> with_a_job = info.stop_ids;
+    for (const RoleName& role : kRoleNames) {
+      if (role.id != &Roles::newline) with_a_job.push_back(info.roles.*role.id);
+    }
+    for (const TokenId id : with_a_job) {
+      const bool in_model = to_u32(id) < spec.vocabulary.size();
+      if (in_model ? looks_like_markup(spec.vocabulary.spellings()[to_u32(id)])
+                   : to_u32(id) < is_markup_.size()) {
+        is_markup_[to_u32(id)] = 1;
+      }
+    }
+    for (const ChatTemplateSource& source : spec.chat_templates) {
+      for (const TokenId id : used_by(source.text)) is_markup_[to_u32(id)] = 1;
+    }
+  }
+
+  [[nodiscard]] bool contains(TokenId id) const { return is_markup_[to_u32(id)] != 0; }
+
+  /// The tokens that are not special but occur in `chat_template`.
+  [[nodiscard]] TOKLOAD_NOINLINE std::vector<TokenId> used_by(
+      std::string_view chat_template) const {
+    std::vector<TokenId> ids;
+    std::vector<bool> seen;
+    for (std::size_t begin = 0; begin < chat_template.size() && !candidate_ids_.empty(); ++begin) {
+      Trie::Node node = candidates_.root();
+      for (std::size_t end = begin;
+           end < chat_template.size() && candidates_.step(node, chat_template[end]); ++end) {
+        if (node.ending == 0) continue;
+        seen.resize(candidate_ids_.size());
+        if (!seen[node.ending - 1U]) ids.push_back(candidate_ids_[node.ending - 1U]);
+        seen[node.ending - 1U] = true;
+      }
+    }
+    return ids;
+  }
+
+ private:
+  /// Vocabularies also add words, white space and punctuation as tokens, which any template holds.
+  /// Markup has both a name and a symbol.
+  static bool looks_like_markup(std::string_view content) {
+    const auto is_name = [](char c) {
+      return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    };
+    const auto is_symbol = [&](char c) { return byte_of(c) > ' ' && !is_name(c); };
+    const auto is_bracket = [](char c) { return c == '<' || c == '[' || c == '{'; };
+    const bool named = std::any_of(content.begin(), content.end(), is_name);
+    return content.size() >= 3 && (named ? std::any_of(content.begin(), content.end(), is_symbol)
+                                         : is_bracket(content[0]));
+  }
+
+  Buffer<std::uint8_t> is_markup_;
+  Trie candidates_;
+  std::vector<TokenId> candidate_ids_;
+};
+
+/// The plain parts of one input, and the tokens barred from them.
+struct PlainText {
+  Span<const Range> ranges;  ///< In order.
+  const Markup* markup = nullptr;
+  std::vector<TokenId> more_markup;
+
+  [[nodiscard]] bool is_markup(TokenId id) const {
+    return markup->contains(id) ||
+           std::find(more_markup.begin(), more_markup.end(), id) != more_markup.end();
+  }
+  [[nodiscard]] bool overlaps(Range bytes) const {
+    const Range* range = std::partition_point(ranges.begin(), ranges.end(),
+                                              [&](Range r) { return r.end <= bytes.begin; });
+    return range != ranges.end() && range->begin < bytes.end;
+  }
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tokload/detail/build/folding.hpp"
+#include "tokload/detail/stages/normalizers/make_normalizer.hpp"
+#include "tokload/detail/stages/pre_tokenizers/make_pre_tokenizers.hpp"
+
+namespace tokload::detail {
+
+TOKLOAD_COLD inline Error text_too_long() {
+  return fail(ErrorCode::LimitExceeded,
+              {"the text is longer than the limit of ", limits::kTextBytes, " bytes"});
+}
+
+/// The normalizers and pre-tokenizers of a pipeline: from text to pieces.
+class Stages {
+ public:
+  TOKLOAD_COLD static Result<Stages> make(const FoldedStages& folded) {
+    Stages stages;
+    for (const spec::Normalizer& normalizer : folded.normalizers) {
+      if (const Status made = make_normalizer(normalizer, stages.normalizers_); !made) {
+        return within("normalizer", made.error());
+      }
+    }
+    auto pre_tokenizers = PreTokenizerMaker::make(
+        folded.pre_tokenizers, folded.surface != Surface::Spelled && !folded.in_normalizer);
+    if (!pre_tokenizers) return within("pre_tokenizer", pre_tokenizers.error());
+    stages.pre_tokenizers_ = std::move(*pre_tokenizers);
+
+    bool may_be_edited = !folded.normalizers.empty();
+    for (const spec::PreTokenizer& stage : folded.pre_tokenizers) {
+      const auto* metaspace = std::get_if<spec::Metaspace>(&stage);
+      if (metaspace != nullptr && metaspace->prepend == spec::Metaspace::Prepend::First) {
+        stages.start_needs_origins_ |= may_be_edited;
+      }
+      may_be_edited |= metaspace != nullptr || std::holds_alternative<spec::ByteLevel>(stage);
+    }
+    return stages;
+  }
+
+  [[nodiscard]] bool normalizes() const { return !normalizers_.empty(); }
+  /// Whether a stage asks if a piece comes from the very start of the input, after edits.
+  [[nodiscard]] bool start_needs_origins() const { return start_needs_origins_; }
+  [[nodiscard]] const CharSet& entangled() const { return pre_tokenizers_.entangled; }
+
+  Status normalize(Text& text, bool continues, bool tracks_origins, TextBuffers& buffers) const {
+    const std::size_t most = most_grown(text.bytes.size());
+    for (const auto& normalizer : normalizers_) {
+      if (text.bytes.empty()) break;
+      Rewriter rewriter(text, buffers.beside(text), tracks_origins);
+      TOKLOAD_TRY(normalizer->apply(rewriter, continues));
+      text = rewriter.finish();
+      if (text.bytes.size() > most) return normalized_text_too_long();
+    }
+    return {};
+  }
+
+  /// Splits `pieces.text`, which is not empty, into `pieces.ranges`.
+  Status pre_tokenize(Pieces& pieces, Buffer<Range>& spare) const {
+    pieces.ranges.clear();
+    pieces.ranges.push_back({0, pieces.text.size()});
+    const std::size_t most = most_grown(pieces.text.size());
+    for (const auto& step : pre_tokenizers_.steps) {
+      spare.clear();
+      TOKLOAD_TRY(step->split(pieces, spare));
+      pieces.ranges.swap(spare);
+      if (pieces.text.bytes.size() > most) return text_grew_too_much("pre-tokenized");
+    }
+    return {};
+  }
+
+  /// For looking at the stages, not for speed.
+  TOKLOAD_COLD Result<std::string> normalized(std::string_view input, bool continues) const {
+    Buffer<char> padded;
+    TextBuffers buffers;
+    append(padded, input);
+    Text text{view(padded)};
+    TOKLOAD_TRY(normalize(text, continues, false, buffers));
+    return std::string(text.bytes);
+  }
+
+  /// Likewise: the pieces, each followed by kPieceEnd. Empty on failure.
+  static constexpr char kPieceEnd = '\xFF';
+  [[nodiscard]] TOKLOAD_COLD std::string pieces_of(std::string_view input, bool continues) const {
+    Buffer<char> padded;
+    Buffer<Range> spare;
+    TextBuffers buffers;
+    Pieces pieces;
+    append(padded, input);
+    pieces.text = {view(padded), nullptr, continues ? 1U : 0U};
+    pieces.continues = continues;
+    pieces.tracks_origins = true;
+    std::string listed;
+    if (!normalize(pieces.text, continues, true, buffers) || pieces.text.bytes.empty() ||
+        !pre_tokenize(pieces, spare)) {
+      return listed;
+    }
+    for (const Range range : pieces.ranges) (listed += pieces.text[range]) += kPieceEnd;
+    return listed;
+  }
+
+ private:
+  std::vector<std::unique_ptr<const Normalizer>> normalizers_;
+  PreTokenizers pre_tokenizers_;
+  bool start_needs_origins_ = false;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,139 @@
+// The files beside a tokenizer. They add tokens, roles, stop ids, chat templates and the model's
+// size, as they do for transformers' generic class, and never change the pipeline of a file that
+// has one.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokload/api/info.hpp"
+#include "tokload/detail/load/common/json_file.hpp"
+
+namespace tokload::detail {
+
+/// A sidecar that is not there is an empty document, in which every field is absent.
+struct Sidecars {
+  JsonDocument tokenizer_config, special_tokens_map, added_tokens;
+  JsonDocument config, generation_config;
+  std::vector<ChatTemplateSource> chat_templates;
+  std::vector<std::string> files, notes;
+
+  /// A field of config.json, or of the language model within a multimodal one.
+  [[nodiscard]] TOKLOAD_COLD const Json& model_field(std::string_view name) const {
+    for (const char* part : {"text_config", "llm_config", "language_config"}) {
+      if (config[part][name]) return config[part][name];
+    }
+    return config[name];
+  }
+
+  /// tokenizer_class without its "Tokenizer" or "TokenizerFast"; empty if there is none.
+  [[nodiscard]] TOKLOAD_COLD std::string_view tokenizer_class() const {
+    std::string_view name = tokenizer_config["tokenizer_class"].string();
+    if (name.empty()) name = config["tokenizer_class"].string();
+    return name.substr(0, name.find("Tokenizer"));
+  }
+
+  /// Whether model_type, or the tokenizer_class, is one of the words in `list`.
+  [[nodiscard]] TOKLOAD_COLD bool has_model_type(std::string_view list) const {
+    return is_listed(list, model_field("model_type").string()) ||
+           is_listed(list, config["model_type"].string());
+  }
+  [[nodiscard]] bool has_class(std::string_view list) const {
+    return is_listed(list, tokenizer_class());
+  }
+};
+
+class SidecarReader {
+ public:
+  explicit SidecarReader(const Folder& folder) : folder_(folder) {}
+
+  TOKLOAD_COLD Result<Sidecars> read() && {
+    Sidecars& all = sidecars_;
+    TOKLOAD_TRY(read_json("tokenizer_config.json", all.tokenizer_config));
+    if (!all.tokenizer_config["added_tokens_decoder"]) {  // It supersedes these two.
+      TOKLOAD_TRY(read_json("special_tokens_map.json", all.special_tokens_map));
+      TOKLOAD_TRY(read_json("added_tokens.json", all.added_tokens));
+    }
+    TOKLOAD_TRY(read_json("config.json", all.config));
+    TOKLOAD_TRY(read_json("generation_config.json", all.generation_config));
+
+    TOKLOAD_TRY(read_template("chat_template.jinja", "default"));
+    constexpr std::string_view kMore = "additional_chat_templates/", kExtension = ".jinja";
+    for (const std::string& name : folder_.list(kMore)) {
+      if (!ends_with(name, kExtension)) continue;
+      const std::size_t size = name.size() - kMore.size() - kExtension.size();
+      TOKLOAD_TRY(read_template(name, std::string_view(name).substr(kMore.size(), size)));
+    }
+    if (all.chat_templates.empty()) take_templates(all.tokenizer_config["chat_template"]);
+    if (all.chat_templates.empty()) {
+      JsonDocument for_processors;
+      TOKLOAD_TRY(read_json("chat_template.json", for_processors));
+      take_templates(for_processors["chat_template"]);
+    }
+    return std::move(all);
+  }
+
+ private:
+  /// A file without a name if there is none to read.
+  TOKLOAD_COLD Result<File> open(std::string_view name) {
+    if (!folder_.has(name)) return File{};
+    TOKLOAD_ASSIGN(File file, folder_.open(name));
+    if (sniff(file.bytes.substr(0, 64)) == FileKind::LfsPointer) {
+      sidecars_.notes.push_back(lfs_note(name));
+      return File{};
+    }
+    sidecars_.files.push_back(file.path);
+    return file;
+  }
+
+  TOKLOAD_COLD Status read_json(std::string_view name, JsonDocument& document) {
+    TOKLOAD_ASSIGN(const File file, open(name));
+    if (file.name.empty()) return {};
+    Result<JsonDocument> parsed = parse_object(file);
+    if (!parsed) return file.blame(parsed.error());
+    document = std::move(*parsed);
+    return {};
+  }
+
+  TOKLOAD_COLD Status read_template(std::string_view file_name, std::string_view name) {
+    TOKLOAD_ASSIGN(const File file, open(file_name));
+    std::string_view rest = file.text();
+    if (rest.empty()) return {};
+    if (const Status size = file.check_size(); !size) return file.blame(size.error());
+    if (!simdjson::validate_utf8(rest)) {
+      return file.blame(fail(ErrorCode::Malformed, {"is not UTF-8 text"}));
+    }
+    std::string text;  // With LF for CRLF, as Python reads it.
+    while (!rest.empty()) {
+      text += take_line(rest);
+      if (!rest.empty() || file.bytes.back() == '\n') text += '\n';
+    }
+    sidecars_.chat_templates.push_back({std::string(name), std::move(text)});
+    return {};
+  }
+
+  /// One text, a list of {name, template}, or an object of texts.
+  TOKLOAD_COLD void take_templates(const Json& field) {
+    const auto take = [this](std::string_view name, const Json& text) {
+      if (text.string().empty()) return;
+      sidecars_.chat_templates.push_back({std::string(name), std::string(text.string())});
+    };
+    take("default", field);
+    for (const Json& item : field) {
+      if (field.is_array()) {
+        take(item["name"].string(), item["template"]);
+      } else {
+        take(item.key(), item);
+      }
+    }
+  }
+
+  const Folder& folder_;
+  Sidecars sidecars_;
+};
+
+inline Result<Sidecars> read_sidecars(const Folder& folder) { return SidecarReader(folder).read(); }
+
+}  // namespace tokload::detail

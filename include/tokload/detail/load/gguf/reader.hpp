@@ -1,0 +1,274 @@
+// Reads the tokenizer in a GGUF, aiming at the ids of the tokenizer that it was converted from.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "tokload/detail/load/gguf/tokens.hpp"
+#include "tokload/detail/load/infer/split_pattern.hpp"
+#include "tokload/detail/load/infer/token_order.hpp"
+
+namespace tokload::detail::gguf {
+
+class Reader {
+ public:
+  Reader(const Source& source, const Metadata& metadata, Spec& spec)
+      : source_(source), keys_(metadata), spec_(spec) {}
+
+  TOKLOAD_COLD Status read() {
+    const std::string_view embedded = keys_.text("json", "tokenizer.huggingface.");
+    const Status read = embedded.empty() ? read_listed() : read_embedded(embedded);
+    TOKLOAD_TRY(keys_.status());  // A key of the wrong type explains whatever else went wrong.
+    TOKLOAD_TRY(read);
+    read_stop_ids(keys_, spec_);
+    TOKLOAD_TRY(read_chat_templates(keys_.metadata(), spec_));
+    TOKLOAD_TRY(read_model_size(keys_, spec_));
+    spec_.clean_up_spaces = keys_.flag("clean_spaces", false);
+    TOKLOAD_TRY(keys_.status());
+    if (!source_.options.pattern.empty() && (!embedded.empty() || model_ != Model::Gpt2)) {
+      spec_.notes.emplace_back("The pattern option does not apply to this kind of GGUF.");
+    }
+    TOKLOAD_TRY(override_normalizer(spec_, source_.options));
+    return source_.complete(spec_);
+  }
+
+ private:
+  using Prepend = spec::Metaspace::Prepend;
+
+  TOKLOAD_COLD Status read_embedded(std::string_view json) {
+    File file;
+    static_cast<FileBytes&>(file) = FileBytes::borrow(json);
+    Result<Spec> embedded = read_tokenizer_json(file);
+    if (!embedded) return within("tokenizer.huggingface.json", embedded.error());
+    spec_ = std::move(*embedded);
+    spec_.format = Format::Gguf;
+    spec_.notes.emplace_back("The pipeline is that of the tokenizer.json embedded in the file.");
+    read_roles(keys_, spec_);
+    return {};
+  }
+
+  TOKLOAD_COLD Status read_listed() {
+    spec_.format = Format::Gguf;
+    const std::string_view name = keys_.text("model");
+    if (name.empty() || name == "none" || name == "no_vocab") {
+      return fail(ErrorCode::Malformed,
+                  {"holds no tokenizer (tokenizer.ggml.model is ", name.empty() ? "missing" : name,
+                   "); of a split model give the first part, and not a projector or an adapter"});
+    }
+    const auto* const known = std::find(std::begin(kModelNames), std::end(kModelNames), name);
+    if (known == std::end(kModelNames)) {
+      return fail(ErrorCode::Unsupported, {"tokenizer.ggml.model is ", quote(name),
+                                           "; llama, gpt2, bert, t5 and gemma4 are read"});
+    }
+    model_ = static_cast<Model>(known - kModelNames);
+    TOKLOAD_ASSIGN(spec_.vocabulary, read_vocabulary(keys_, model_));
+    read_roles(keys_, spec_);
+    add_usual_roles();
+    TOKLOAD_TRY(add_listed_tokens(keys_, model_, spec_));
+    if (keys_.flag("normalizer.nfc", false)) spec_.normalizers.push_back(spec::UnicodeForm::Nfc);
+    switch (model_) {
+      case Model::Gpt2: return read_gpt2();
+      case Model::Bert: return read_bert();
+      case Model::T5: return read_t5();
+      default: return read_llama();
+    }
+  }
+
+  /// llama.cpp has default ids for absent keys. They count only where the token is a special one.
+  TOKLOAD_COLD void add_usual_roles() {
+    Roles& roles = spec_.roles;
+    const Table<TokenKind>& kinds = spec_.vocabulary.kinds;
+    const auto assume = [&kinds](TokenId& role, std::size_t id) {
+      const bool special =
+          id < kinds.size() && (kinds[id] == TokenKind::Control || kinds[id] == TokenKind::Unknown);
+      if (role == kNoToken && special) role = static_cast<TokenId>(id);
+    };
+    assume(roles.unk,
+           static_cast<std::size_t>(std::find(kinds.begin(), kinds.end(), TokenKind::Unknown) -
+                                    kinds.begin()));
+    if (model_ == Model::Llama) {
+      assume(roles.unk, 0), assume(roles.bos, 1), assume(roles.eos, 2);
+    } else if (model_ == Model::T5) {
+      assume(roles.pad, 0), assume(roles.eos, 1), assume(roles.unk, 2);
+    } else if (model_ == Model::Gpt2) {
+      assume(roles.bos, spec_.vocabulary.find("<|endoftext|>") == 11 ? 11 : kinds.size());
+      assume(roles.eos, to_u32(spec_.vocabulary.find("<|endoftext|>")));
+    } else if (model_ == Model::Bert) {
+      if (roles.cls == kNoToken) roles.cls = roles.bos;
+      std::string_view names = "[UNK] [CLS] [SEP] [PAD] [MASK]";
+      for (TokenId* role : {&roles.unk, &roles.cls, &roles.sep, &roles.pad, &roles.mask}) {
+        const TokenId id = spec_.vocabulary.find(take_word(names));
+        if (*role == kNoToken) *role = id;
+      }
+    }
+  }
+
+  spec::Bpe& bpe() { return *std::get_if<spec::Bpe>(&spec_.model); }
+
+  [[nodiscard]] bool has_bytes() const {
+    const Table<TokenKind>& kinds = spec_.vocabulary.kinds;
+    return std::find(kinds.begin(), kinds.end(), TokenKind::Byte) != kinds.end();
+  }
+
+  TOKLOAD_COLD static Error lacks_order(std::string_view what) {
+    return fail(ErrorCode::MissingFact,
+                {what,
+                 ", and the order of its tokens does not prove how they merge; put the "
+                 "model's tokenizer.json beside it, or convert the model again"});
+  }
+
+  TOKLOAD_COLD Status read_gpt2() {
+    PatternClues clues;
+    const std::string_view name = keys_.text("pre");
+    if (!name.empty() && name != "default") {  // Converters once wrote that for every model.
+      clues.stated = pre::find(name);
+      if (clues.stated == nullptr && source_.options.pattern.empty()) {
+        return fail(ErrorCode::MissingFact, {"tokenizer.ggml.pre names the unknown split pattern ",
+                                             quote(name), "; ", kHowToGivePattern});
+      }
+      if (source_.options.pattern.empty()) {
+        spec_.notes.push_back(
+            concat({"The split pattern is ", name, ": tokenizer.ggml.pre says so."}));
+      }
+    }
+    if (clues.stated == nullptr) clues.known = recognise(spec_);
+
+    if (const Entry* merges = keys_.strings("merges")) {
+      TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
+    } else if (clues.has_stages = adopt_sibling(spec_, source_, "the lost merges");
+               !clues.has_stages) {
+      TokenOrder order(spec_.vocabulary);
+      if (!order.is_proven()) return lacks_order("has no tokenizer.ggml.merges and no scores");
+      bpe().merges = std::move(order).merges();
+      spec_.notes.emplace_back("The file has no merges; the order of its tokens proves them.");
+    }
+    TOKLOAD_ASSIGN(const pre::Row* row, settle_split_pattern(spec_, source_, clues));
+    if (clues.stated != nullptr) row = clues.stated;
+    const bool is_roberta = clues.known != nullptr && clues.known->family == &families::kRoberta;
+    frame(is_roberta || (row != nullptr && row->has(pre::kAddsBos)),
+          is_roberta || (row != nullptr && row->has(pre::kAddsSep)));
+    return {};
+  }
+
+  /// Also reads gemma4, which always goes by merges and has no prefix.
+  TOKLOAD_COLD Status read_llama() {
+    spec_.model = scored_bpe(spec_.roles.unk, has_bytes());
+    const bool is_llama = model_ == Model::Llama;
+    const char* const lack = spec_.vocabulary.scores.empty() ? "no scores" : "only flat scores";
+    bool has_stages = false;
+    if (has_usable_scores(spec_.vocabulary)) {
+      spec_.notes.emplace_back("Pairs merge by the scores in the file.");
+    } else if (const Entry* merges = keys_.strings("merges")) {
+      bpe().order = spec::Bpe::Order::Merges;
+      TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
+      if (is_llama)
+        spec_.notes.push_back(concat({"The file has ", lack, ", so its merges decide."}));
+    } else if (has_stages = adopt_sibling(spec_, source_, "the lost merges"); !has_stages) {
+      const TokenOrder order(spec_.vocabulary);
+      if (!order.is_proven()) return lacks_order(concat({"has no merges and ", lack}));
+      spec_.vocabulary.scores = order.scores();
+      spec_.notes.push_back(
+          concat({"The file has no merges and ", lack,
+                  "; pairs merge in the order of their ids, runs of spaces last."}));
+    }
+    if (!has_stages) {
+      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(is_llama));
+      add_space_mark_decoders(spec_, prefixes);
+    }
+    frame(true, false);
+    return {};
+  }
+
+  TOKLOAD_COLD Status read_t5() {
+    spec_.model =
+        spec::Unigram{spec::Unigram::Dialect::SentencePiece, spec_.roles.unk, has_bytes()};
+    if (has_usable_scores(spec_.vocabulary)) {
+      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(true));
+      spec_.decoders.push_back(
+          spec::SentencePieceDecoder{std::string(kUsualUnkSurface),
+                                     prefixes,
+                                     keys_.flag("remove_extra_whitespaces", false),
+                                     {}});
+    } else if (!adopt_sibling(spec_, source_, "the lost scores")) {
+      return fail(ErrorCode::MissingFact,
+                  {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
+                   "missing or flat; put the model's tokenizer.json beside it"});
+    }
+    frame(false, true);
+    return {};
+  }
+
+  /// Adds the stages that turn spaces into U+2581. Returns whether they put one before the text.
+  TOKLOAD_COLD Result<bool> add_space_marks(bool usually_prefixes) {
+    spec::SentencePieceNormalizer normalizer;
+    normalizer.add_dummy_prefix = keys_.flag("add_space_prefix", usually_prefixes);
+    normalizer.remove_extra_whitespaces = keys_.flag("remove_extra_whitespaces", false);
+    if (const Entry* charsmap = keys_.numbers("precompiled_charsmap")) {
+      normalizer.charsmap = table_of(charsmap->items);
+      for (std::size_t id = 0; id < spec_.vocabulary.size(); ++id) {
+        if (spec_.vocabulary.kinds[id] != TokenKind::UserDefined) continue;
+        normalizer.verbatim.emplace_back(spec_.vocabulary.spellings()[id]);
+      }
+    }
+    bool prefixes = normalizer.add_dummy_prefix;
+    if (const std::string_view scheme = keys_.text("metaspace.prepend_scheme"); !scheme.empty()) {
+      if (!is_listed("always first never", scheme)) {
+        return fail(ErrorCode::Unsupported,
+                    {"tokenizer.ggml.metaspace.prepend_scheme is the unknown ", quote(scheme)});
+      }
+      prefixes = scheme != "never";
+      normalizer.add_dummy_prefix = false;
+      const Prepend prepend = !prefixes           ? Prepend::Never
+                              : scheme == "first" ? Prepend::First
+                                                  : Prepend::Always;
+      spec_.pre_tokenizers.push_back(
+          spec::Metaspace{std::string(utf8::kSpaceMark), prepend,
+                          model_ == Model::T5 || prepend == Prepend::Always});
+    }
+    add_sentencepiece_normalizer(spec_, std::move(normalizer));
+    return prefixes;
+  }
+
+  TOKLOAD_COLD Status read_bert() {
+    const std::optional<double> lowercase = keys_.number("normalizer.lowercase");
+    const bool lowers = lowercase ? *lowercase != 0 : !is_cased(spec_);
+    add_bert_stages(spec_, {true, true, keys_.flag("normalizer.strip_accents", lowers), lowers});
+    const Roles& roles = spec_.roles;
+    if (roles.cls != kNoToken && roles.sep != kNoToken) {
+      spec_.processors.push_back(bert_framing(roles.cls, roles.sep));
+    }
+    return {};
+  }
+
+  TOKLOAD_COLD void frame(bool usually_bos, bool usually_ends) {
+    const Roles& roles = spec_.roles;
+    // llama.cpp forces BOS on Gemma 4, whose first conversions wrongly turned it off.
+    const bool adds_bos = model_ == Model::Gemma4 || keys_.flag("add_bos_token", usually_bos);
+    const bool adds_eos = keys_.flag("add_eos_token", usually_ends);
+    if (adds_bos && adds_eos && roles.bos != kNoToken && roles.sep != kNoToken) {
+      const bool doubles_sep = spec_.vocabulary.find("[SEP]") != roles.sep;
+      spec_.processors.push_back(
+          make_framing("<A>", doubles_sep ? "<A>>B>" : "<A>B>", roles.bos, roles.sep));
+      return;
+    }
+    const bool is_stated = keys_.number("add_bos_token") || keys_.number("add_eos_token");
+    add_plain_framing(spec_, adds_bos, adds_eos,
+                      is_stated ? "the file says" : "is usual for its kind; the file does not say");
+  }
+
+  const Source& source_;
+  Keys keys_;
+  Spec& spec_;
+  Model model_ = Model::Llama;
+};
+
+}  // namespace tokload::detail::gguf
+
+namespace tokload::detail {
+
+TOKLOAD_COLD inline Status read_gguf(const Source& source, Spec& spec) {
+  TOKLOAD_ASSIGN(const gguf::Metadata metadata, gguf::parse_metadata(source.file));
+  return gguf::Reader(source, metadata, spec).read();
+}
+
+}  // namespace tokload::detail

@@ -1,0 +1,260 @@
+// A GGUF's tokens, merges, roles, stop ids and chat templates, whatever its model.
+#pragma once
+
+#include <cmath>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
+
+#include "tokload/detail/load/common/added_tokens.hpp"
+#include "tokload/detail/load/common/merge_resolver.hpp"
+#include "tokload/detail/load/common/vocabulary_builder.hpp"
+#include "tokload/detail/load/families/usual_stages.hpp"
+#include "tokload/detail/load/gguf/metadata.hpp"
+#include "tokload/detail/spec/byte_spelling.hpp"
+
+namespace tokload::detail::gguf {
+
+/// The values of tokenizer.ggml.model that are read.
+enum class Model : std::uint8_t { Llama, Gpt2, Bert, T5, Gemma4 };
+inline constexpr std::string_view kModelNames[] = {"llama", "gpt2", "bert", "t5", "gemma4"};
+
+/// The keys of roles, without "_token_id". Where a role has two keys, the later is the newer.
+inline constexpr RoleName kRoleKeys[] = {
+    {"bos", &Roles::bos},
+    {"eos", &Roles::eos},
+    {"eot", &Roles::eot},
+    {"unknown", &Roles::unk},
+    {"seperator", &Roles::sep},
+    {"padding", &Roles::pad},
+    {"cls", &Roles::cls},
+    {"mask", &Roles::mask},
+    {"prefix", &Roles::fim_prefix},
+    {"fim_pre", &Roles::fim_prefix},
+    {"suffix", &Roles::fim_suffix},
+    {"fim_suf", &Roles::fim_suffix},
+    {"middle", &Roles::fim_middle},
+    {"fim_mid", &Roles::fim_middle},
+    {"fim_pad", &Roles::fim_pad},
+    {"fim_rep", &Roles::fim_repo},
+    {"fim_sep", &Roles::fim_separator},
+};
+
+/// The score that converters give an added token.
+inline constexpr float kAddedScore = -1000;
+
+/// A conversion from tokenizer.json gives every token the same score.
+inline bool has_usable_scores(const spec::Vocabulary& vocabulary) {
+  const double* first = nullptr;
+  for (std::size_t id = 0; id < vocabulary.scores.size(); ++id) {
+    if (vocabulary.kinds[id] != TokenKind::Normal) continue;
+    if (first == nullptr) first = &vocabulary.scores[id];
+    if (vocabulary.scores[id] != *first) return true;
+  }
+  return false;
+}
+
+/// Converters fill spare embedding rows with "[PAD7]" at id 7, or 8 where ids are shifted.
+inline bool is_filler(std::string_view token, std::size_t id) {
+  if (!starts_with(token, "[PAD") || token.back() != ']') return false;
+  const std::optional<std::int64_t> number = parse_digits(token.substr(4, token.size() - 5));
+  return number && std::abs(*number - static_cast<std::int64_t>(id)) <= 1;
+}
+
+/// For a file without token types.
+TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
+  if (model != Model::Gpt2 && parse_byte_token(token)) return TokenKind::Byte;
+  const bool is_control =
+      is_marker(token) &&
+      ((starts_with(token, "<|") && ends_with(token, "|>")) ||
+       (model != Model::Gpt2 &&
+        is_listed("<unk> <s> </s> <pad> [PAD] [UNK] [CLS] [SEP] [MASK]", token)));
+  return is_control ? TokenKind::Control : TokenKind::Normal;
+}
+
+/// A BERT GGUF marks the starts of words, where its source marks the continuations.
+inline std::string_view respell_word_piece(std::string_view token, TokenKind kind,
+                                           Buffer<char>& out) {
+  if (starts_with(token, utf8::kSpaceMark)) return token.substr(utf8::kSpaceMark.size());
+  if (kind == TokenKind::Normal && !is_marker(token)) append(out, "##");
+  return token;
+}
+
+TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Model model) {
+  const Entry* tokens = keys.strings("tokens");
+  const Entry* kinds = keys.numbers("token_type");
+  const Entry* scores =
+      model == Model::Llama || model == Model::T5 ? keys.numbers("scores") : nullptr;
+  TOKLOAD_TRY(keys.status());
+  if (tokens == nullptr)
+    return fail(ErrorCode::Malformed, {"tokenizer.ggml.tokens is missing or empty"});
+  for (const Entry* list : {kinds, scores}) {
+    if (list == nullptr || list->count >= tokens->count) continue;
+    return fail(ErrorCode::Malformed,
+                {list->key, " has ", list->count, " entries for ", tokens->count, " tokens"});
+  }
+
+  VocabularyBuilder builder(tokens->count, tokens->items.size() - 6 * tokens->count + 16);
+  Cursor cursor(tokens->items);
+  for (std::size_t id = 0; id < tokens->count; ++id) {
+    std::string_view token = cursor.string();
+    TokenKind kind = TokenKind::Normal;
+    if (const double type = kinds != nullptr ? kinds->number(id) : 0; TOKLOAD_UNLIKELY(type != 1)) {
+      kind = type >= 2 && type <= 6 ? static_cast<TokenKind>(static_cast<int>(type))
+                                    : guess_kind(token, model);
+      if (token.empty() || is_filler(token, id)) kind = TokenKind::Hole;
+    }
+    if (model == Model::Bert) token = respell_word_piece(token, kind, builder.spelling());
+    if (kind != TokenKind::Hole) {
+      cursor.rest().size() >= 16 ? builder.append_padded(token) : append(builder.spelling(), token);
+    }
+    TOKLOAD_TRY(builder.close(static_cast<std::int64_t>(id), kind));
+    if (scores == nullptr) continue;
+    const double score = scores->number(id);
+    if (!std::isfinite(score)) {
+      return fail(ErrorCode::Malformed, {scores->key, "[", id, "] is not a finite number"});
+    }
+    builder.push_score(score);
+  }
+  return std::move(builder).finish();
+}
+
+TOKLOAD_NOINLINE inline Result<Table<spec::Merge>> read_merges(const Entry& merges,
+                                                               const spec::Vocabulary& vocabulary) {
+  // The resolver reads past the end of a text, so the last ones are copied.
+  MergeResolver resolver(vocabulary);
+  Cursor cursor(merges.items);
+  std::string_view last_ones;
+  while (!(last_ones = cursor.rest()).empty()) {
+    const std::string_view line = cursor.string();
+    if (cursor.rest().size() < 16) break;
+    resolver.add(line);
+  }
+  const Table<char> copy = table_of(last_ones);
+  for (cursor = Cursor({copy.data(), copy.size()}); !cursor.rest().empty();) {
+    resolver.add(cursor.string());
+  }
+  Result<Table<spec::Merge>> resolved = resolver.finish();
+  if (!resolved) return within(merges.key, resolved.error());
+  return resolved;
+}
+
+/// The id under "<name>_token_id", or kNoToken if it is absent or is no token's.
+TOKLOAD_COLD inline TokenId read_id(Keys& keys, std::string_view name, Spec& spec) {
+  const std::string key = concat({name, "_token_id"});
+  const std::optional<double> id = keys.number(key);
+  if (id && *id >= 0 && *id < static_cast<double>(spec.vocab_size()))
+    return static_cast<TokenId>(*id);
+  if (id && *id != -1 && *id != UINT32_MAX) {
+    spec.notes.push_back(concat({Keys::kTokenizer, key, " is out of range, and is ignored."}));
+  }
+  return kNoToken;
+}
+
+TOKLOAD_COLD inline void read_roles(Keys& keys, Spec& spec) {
+  for (const RoleName& role : kRoleKeys) {
+    const TokenId id = read_id(keys, role.name, spec);
+    if (id != kNoToken) spec.roles.*role.id = id;
+  }
+}
+
+/// Lists the tokens that the source matched before its model ran. In a model that goes by scores,
+/// a UserDefined token is the model's own unless it has the score that converters give added ones.
+TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec) {
+  // The file cannot record these flags, but every model of these kinds has them.
+  const bool is_phi3 = model == Model::Llama && keys.text("architecture", "general.") == "phi3";
+  const bool mask_strips = model == Model::Gpt2 || model == Model::T5;
+
+  const spec::Vocabulary& vocabulary = spec.vocabulary;
+  const Roles& roles = spec.roles;
+  std::vector<TokenRequest> requests;
+  const auto add = [&](std::size_t at, bool special) {
+    const std::string_view token = vocabulary.spellings()[at];
+    TokenRequest& request = requests.emplace_back(special_token(token, static_cast<TokenId>(at)));
+    request.special = special;
+    request.lstrip = mask_strips && request.id == roles.mask;
+    request.rstrip = is_phi3 && !is_listed("<unk> <s> <|endoftext|>", token);
+  };
+  for (std::size_t id = 0; id < vocabulary.size(); ++id) {
+    const TokenKind kind = vocabulary.kinds[id];
+    if (kind == TokenKind::Control || kind == TokenKind::Unknown) add(id, true);
+    if (kind == TokenKind::UserDefined &&
+        (vocabulary.scores.empty() || vocabulary.scores[id] == kAddedScore ||
+         vocabulary.spellings()[id].find(' ') != std::string_view::npos)) {
+      add(id, false);
+    }
+  }
+  for (const TokenId id : {roles.bos, roles.eos, roles.eot, roles.pad, roles.cls, roles.sep}) {
+    if (id != kNoToken && vocabulary.kinds[to_u32(id)] == TokenKind::Normal &&
+        is_marker(vocabulary.spellings()[to_u32(id)])) {
+      add(to_u32(id), true);
+    }
+  }
+  return add_tokens(spec, std::move(requests));
+}
+
+/// The ids at which llama.cpp ends a generation: some by their keys, and others by their text.
+TOKLOAD_COLD inline void read_stop_ids(Keys& keys, Spec& spec) {
+  constexpr std::string_view kEnders =
+      "<|eot_id|> <|eom_id|> <|eot|> <|im_end|> <|end|> <|endoftext|> <|end_of_text|> <|return|> "
+      "<|call|> <|calls|> <|flush|> <end_of_turn> <end_of_utterance> </s> <eos> <turn|> "
+      "<|tool_response> <EOT> _<EOT> [EOT] [EOS] [e~[ "
+      "<\xEF\xBD\x9C"
+      "end\xE2\x96\x81of\xE2\x96\x81sentence\xEF\xBD\x9C>";
+  const auto has = [&spec](std::string_view token) { return find_token(spec, token) != kNoToken; };
+  // Beside these, the token ends a message, or is plain markup, but does not end the turn.
+  const std::string_view spared =
+      (has("<|return|>") && has("<|call|>")) || (has("<|calls|>") && has("<|flush|>")) ? "<|end|>"
+      : has("<|tool_response>")                                                        ? "</s>"
+                                                                                       : "";
+  for (std::string_view enders = kEnders; !enders.empty();) {
+    const std::string_view ender = take_word(enders);
+    for (const AddedToken& token : spec.added_tokens) {
+      if (token.content == ender && ender != spared) spec.stop_ids.push_back(token.id);
+    }
+  }
+  const Roles& roles = spec.roles;
+  for (const TokenId id : {roles.eot, read_id(keys, "eom", spec), roles.fim_pad, roles.fim_repo,
+                           roles.fim_separator}) {
+    if (id != kNoToken) spec.stop_ids.push_back(id);
+  }
+}
+
+TOKLOAD_COLD inline Status read_chat_templates(const Metadata& metadata, Spec& spec) {
+  constexpr std::string_view kDefault = "tokenizer.chat_template",
+                             kNamed = "tokenizer.chat_template.";
+  for (const Entry& entry : metadata.entries) {
+    const bool is_default = entry.key == kDefault;
+    if (!is_default && !starts_with(entry.key, kNamed)) continue;
+    if (entry.is_array || entry.type != Type::String || !simdjson::validate_utf8(entry.string()) ||
+        !simdjson::validate_utf8(entry.key)) {
+      return fail(ErrorCode::Malformed, {quote(entry.key), " must be a string in UTF-8"});
+    }
+    if (entry.string().empty()) continue;
+    spec.chat_templates.push_back(
+        {std::string(is_default ? "default" : entry.key.substr(kNamed.size())),
+         std::string(entry.string())});
+    if (is_default) std::swap(spec.chat_templates.front(), spec.chat_templates.back());
+  }
+  return {};
+}
+
+TOKLOAD_COLD inline Status read_model_size(Keys& keys, Spec& spec) {
+  const std::optional<double> declared =
+      keys.number(".vocab_size", keys.text("architecture", "general."));
+  const double rows =
+      declared.value_or(static_cast<double>(keys.metadata().tensors().embedding_rows));
+  if (!(rows >= 0 && rows <= limits::kTokens)) {
+    return fail(ErrorCode::LimitExceeded,
+                {"the model's vocab_size is not from 0 to the limit of ", limits::kTokens});
+  }
+  spec.model_vocab_size = static_cast<std::size_t>(rows);
+  if (rows != 0 && spec.model_vocab_size != spec.vocab_size()) {
+    spec.notes.push_back(
+        concat({"The model declares ", spec.model_vocab_size,
+                " embedding rows, and the file lists ", spec.vocab_size(), " tokens."}));
+  }
+  return {};
+}
+
+}  // namespace tokload::detail::gguf

@@ -1,0 +1,149 @@
+// The way from a path, or from files in memory, to a Spec.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "tokload/detail/load/compiled/reader.hpp"
+#include "tokload/detail/load/discover/choose_file.hpp"
+#include "tokload/detail/load/gguf/reader.hpp"
+#include "tokload/detail/load/sentencepiece/reader.hpp"
+#include "tokload/detail/load/tekken/reader.hpp"
+#include "tokload/detail/load/tiktoken/reader.hpp"
+#include "tokload/detail/load/tokenizer_json/reader.hpp"
+#include "tokload/detail/load/vocab_merges/reader.hpp"
+#include "tokload/detail/load/vocab_txt/reader.hpp"
+
+namespace tokload::detail {
+namespace loading {
+
+/// Notes what the config asks for in vain, as tokenizer.json decides.
+TOKLOAD_COLD inline void note_overruled_config(Spec& spec, const Source& source) {
+  const auto frames_with = [&spec](TokenId id, bool at_start) {
+    for (const spec::Processor& stage : spec.processors) {
+      const auto* framing = std::get_if<spec::Template>(&stage);
+      if (framing == nullptr || framing->single.empty() || id == kNoToken) continue;
+      if ((at_start ? framing->single.front() : framing->single.back()).id == id) return true;
+    }
+    return false;
+  };
+  for (const bool is_bos : {true, false}) {
+    const Json& wish = source.config(is_bos ? "add_bos_token" : "add_eos_token");
+    const bool adds = frames_with(is_bos ? spec.roles.bos : spec.roles.eos, is_bos);
+    if (wish.bool_or(adds) == adds) continue;
+    spec.notes.push_back(concat({"tokenizer_config.json sets ", wish.key(), " to ", wish.text(),
+                                 ", but the post-processor of tokenizer.json decides."}));
+  }
+}
+
+TOKLOAD_COLD inline Status read_json_with_sidecars(const Source& source, Spec& spec) {
+  TOKLOAD_ASSIGN(spec, read_tokenizer_json(source.file));
+  TOKLOAD_TRY(source.complete(spec));
+  note_overruled_config(spec, source);
+  return {};
+}
+
+/// By FileKind.
+inline constexpr Status (*kReaders[])(const Source&, Spec&) = {
+    read_json_with_sidecars, read_tekken,    read_sentencepiece, read_rank_file,
+    read_vocab_merges,       read_vocab_txt, read_gguf,          read_compiled};
+
+TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& candidate,
+                                      const LoadOptions& options) {
+  const File& file = candidate.file;
+  Sidecars sidecars;
+  if (candidate.kind < FileKind::Gguf) {  // The others stand alone, and a GGUF is mostly weights.
+    if (const Status size = file.check_size(); !size) return file.blame(size.error());
+    TOKLOAD_ASSIGN(sidecars, read_sidecars(folder));
+  }
+  Spec spec;
+  const Status status =
+      kReaders[static_cast<std::size_t>(candidate.kind)]({folder, file, sidecars, options}, spec);
+  if (!status) return file.blame(status.error());
+  if (spec.vocab_size() == 0) return file.blame(fail(ErrorCode::Malformed, {"has no tokens"}));
+  spec.files.insert(spec.files.begin(), file.path);
+
+  const bool has_own_stages =
+      candidate.kind == FileKind::TokenizerJson || candidate.kind == FileKind::SentencePiece ||
+      candidate.kind == FileKind::VocabTxt || candidate.kind == FileKind::Compiled;
+  if (has_own_stages && !(options.pattern.empty() && options.normalizer.empty())) {
+    spec.notes.emplace_back("The pattern and normalizer options do not apply to this format.");
+  }
+  return spec;
+}
+
+/// A file that was asked for by name may be what it would not be taken for in a folder.
+TOKLOAD_COLD inline FileKind kind_when_chosen(const Folder& folder, const File& file) {
+  const FileKind kind = classify(file);
+  if (kind == FileKind::OtherJson) {
+    // Every vocabulary has the token "a".
+    const bool has_ids = sniffing::has_key(file.bytes, "\"a\"") && folder.has("merges.txt");
+    return has_ids ? FileKind::VocabJson : FileKind::TokenizerJson;
+  }
+  const std::string_view start = file.text().substr(0, std::size_t{1} << 20);
+  const std::size_t unk = start.find("\n[UNK]");
+  const bool has_unk_line = starts_with(start, "[UNK]") || unk != start.npos;
+  return kind == FileKind::Other && has_unk_line ? FileKind::VocabTxt : kind;
+}
+
+inline bool have_equal_tokens(const Spec& a, const Spec& b) {
+  const Strings &ours = a.vocabulary.spellings(), &theirs = b.vocabulary.spellings();
+  if (ours.size() != theirs.size()) return false;
+  for (std::size_t id = 0; id < ours.size(); ++id) {
+    if (ours[id] != theirs[id]) return false;
+  }
+  return true;
+}
+
+}  // namespace loading
+
+TOKLOAD_COLD inline Result<Spec> load_file(const Folder& folder, std::string_view name,
+                                           const LoadOptions& options) {
+  TOKLOAD_ASSIGN(const File file, folder.open(name));
+  const FileKind kind = loading::kind_when_chosen(folder, file);
+  if (kind == FileKind::MergesTxt && folder.has("vocab.json")) {
+    TOKLOAD_ASSIGN(const File vocabulary, folder.open("vocab.json"));
+    return loading::read(folder, {vocabulary, FileKind::VocabJson}, options);
+  }
+  if (kind == FileKind::MergesTxt) {
+    return file.blame(fail(ErrorCode::MissingFact, {"has no vocab.json beside it"}));
+  }
+  if (!is_tokenizer(kind)) return file.blame(explain(kind, file.bytes));
+  return loading::read(folder, {file, kind}, options);
+}
+
+TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOptions& options) {
+  TOKLOAD_ASSIGN(const Choice choice, choose_file(folder));
+  const Candidate& first = choice.candidates[0];
+  Result<Spec> spec = loading::read(folder, first, options);
+  if (!spec) return spec;
+  for (const Candidate& rival : Span<const Candidate>(choice.candidates).from(1)) {
+    TOKLOAD_ASSIGN(const Spec other, loading::read(folder, rival, options));
+    if (loading::have_equal_tokens(*spec, other)) continue;
+    return fail(ErrorCode::MissingFact,
+                {folder.title(), ": ", quote(first.file.name), " and ", quote(rival.file.name),
+                 " are tokenizers with different tokens; give the path of the one to load"});
+  }
+  for (const std::string& note : choice.notes) spec->notes.push_back(note);
+  return spec;
+}
+
+/// Loads a folder, or one file with the sidecars beside it.
+TOKLOAD_COLD inline Result<Spec> load_spec(const std::filesystem::path& source,
+                                           const LoadOptions& options) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(source, ignored)) return load_folder(Folder(source), options);
+  if (source.empty()) return fail(ErrorCode::InvalidArgument, {"the path is empty"});
+  return load_file(Folder(source.parent_path()), path_to_utf8(source.filename()), options);
+}
+
+/// Loads several files as a folder, and a single one as a path to it would.
+TOKLOAD_COLD inline Result<Spec> load_spec(Span<const MemoryFile> files,
+                                           const LoadOptions& options) {
+  const Folder folder(files);
+  return files.size() == 1 ? load_file(folder, files[0].name, options)
+                           : load_folder(folder, options);
+}
+
+}  // namespace tokload::detail

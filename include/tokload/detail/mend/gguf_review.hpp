@@ -1,0 +1,403 @@
+// Finds a GGUF's faults and mends them in memory. `check` reports the first half and `repair`
+// writes the second, so the one never promises what the other cannot do.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tokload/detail/mend/gguf_evidence.hpp"
+#include "tokload/detail/mend/probes.hpp"
+#include "tokload/detail/mend/template_facts.hpp"
+
+namespace tokload::detail::gguf {
+
+struct Review {
+  Findings findings;
+  std::vector<std::string> changes;
+  std::vector<std::string> obstacles;  ///< Problems that cannot be mended, and why.
+  std::vector<std::string> inputs;
+  /// The mended file is `header`, and then the original from `data_start`. Not with obstacles.
+  std::string header;
+  std::uint64_t data_start = 0;
+};
+
+class Reviewer {
+ public:
+  Reviewer(const File& file, const Metadata& metadata, const LoadOptions& options, Review& review)
+      : file_(file),
+        options_(options),
+        keys_(metadata),
+        builder_(metadata),
+        review_(review),
+        findings_(review.findings) {}
+
+  /// Fails if the file is too damaged to review, or `from` is unfit.
+  Status run(const std::filesystem::path& from) {
+    tensors_ = keys_.metadata().tensors();
+    if (!tensors_.table) return fail(ErrorCode::Malformed, {"is cut off in its table of tensors"});
+    TOKLOAD_TRY(read_tokens(from));
+    review_size();
+    review_duplicates();
+    review_roles();
+    review_order();
+    if (model_ == Model::Gpt2) review_pattern();
+    if (tokens_changed_)
+      tokens_.write(builder_, keys_.numbers("token_type") != nullptr, has_scores_);
+    TOKLOAD_TRY(keys_.status());
+    if (!review_.obstacles.empty()) return {};
+
+    const std::string bytes = builder_.write();
+    const MemoryFile pairs{file_.path, bytes};
+    TOKLOAD_ASSIGN(const Tokenizer mended, load_whole(Span<const MemoryFile>(&pairs, 1)));
+    TOKLOAD_TRY(verify_order(mended));
+    review_template(mended);
+    return assemble();
+  }
+
+ private:
+  using Parts = Findings::Parts;
+  static constexpr std::string_view kGiveSource =
+      "Give `tokload repair` the tokenizer that the model was converted from, with --from FOLDER.";
+
+  /// These two settle the last finding.
+  void mended(Parts change) {
+    findings_.list.back().remedy = review_.changes.emplace_back(concat(change));
+  }
+  void unproven(std::string_view remedy) {
+    Finding& finding = findings_.list.back();
+    review_.obstacles.push_back(concat({finding.what, " ", finding.remedy = remedy}));
+  }
+
+  Status read_tokens(const std::filesystem::path& from) {
+    const auto* const name =
+        std::find(std::begin(kModelNames), std::end(kModelNames), keys_.text("model"));
+    if (name == std::end(kModelNames)) {  // The reader says why, unless the file embeds JSON.
+      TOKLOAD_TRY(load_whole(path_from_utf8(file_.path)));
+      return fail(ErrorCode::Malformed,
+                  {"tokenizer.ggml.model names no model, which llama.cpp needs"});
+    }
+    model_ = static_cast<Model>(name - kModelNames);
+    Spec listed;
+    listed.format = Format::Gguf;
+    TOKLOAD_ASSIGN(listed.vocabulary, read_vocabulary(keys_, model_));
+    tokens_ = stored_tokens(keys_);
+    has_scores_ = keys_.numbers("scores") != nullptr;
+    TOKLOAD_TRY(evidence_.emplace(path_from_utf8(file_.path), options_, std::move(listed))
+                    .find_source(from));
+    if (const Spec* source = evidence_->source()) review_.inputs = source->files;
+    return {};
+  }
+
+  /// The id under a role's key, if it is past the last of `size` tokens. -1 means none.
+  std::optional<double> stray_id(std::string_view role, std::size_t size) {
+    const std::optional<double> id = keys_.number(concat({role, "_token_id"}));
+    const bool stray = id && !(*id >= -1 && *id < static_cast<double>(size)) && *id != UINT32_MAX;
+    return stray ? id : std::nullopt;
+  }
+
+  void review_size() {
+    const std::string_view architecture = keys_.text("architecture", "general.");
+    const std::string size_key = concat({architecture, ".vocab_size"});
+    const std::size_t count = tokens_.size();
+    const auto declared = static_cast<std::uint64_t>(
+        std::min(std::max(0.0, keys_.number(size_key, "").value_or(0)), 1e18));
+    std::uint64_t rows = tensors_.embedding_rows;
+    std::string witness = "token_embd.weight has";
+    if (rows == 0) {
+      rows = options_.model_vocab_size != 0 ? options_.model_vocab_size : declared;
+      witness =
+          options_.model_vocab_size != 0 ? "the options give" : printable(size_key) + " declares";
+    }
+    constexpr std::size_t kLlama2Tokens = 32000, kPhi3Rows = 32064;
+    if (rows == 0 && architecture == "phi3" && count >= kLlama2Tokens && count < kPhi3Rows) {
+      rows = kPhi3Rows;
+      witness = "Phi-3 models have";
+    }
+    constexpr const char* kRefusal =
+        "llama.cpp and Ollama refuse the model: \"vocab size mismatch\", or "
+        "\"tensor 'token_embd.weight' has wrong shape\".";
+    if (rows != 0 && rows != count) {
+      findings_.problem("vocab-size",
+                        {"The file lists ", count, " tokens, and ", witness, " ", rows, " rows."},
+                        {kRefusal});
+      if (rows > limits::kTokens) return unproven("No model has so many rows; convert it again.");
+      (rows > count ? pad(static_cast<std::size_t>(rows)) : trim(static_cast<std::size_t>(rows)));
+    }
+    if (declared != 0 && declared != rows) {
+      findings_.problem(
+          "vocab-size",
+          {printable(size_key), " is ", declared, ", and ", witness, " ", rows, " rows."},
+          {kRefusal});
+      builder_.set_number(size_key, to_u32(rows));
+      mended({"Set ", printable(size_key), " to ", rows, "."});
+    }
+  }
+
+  void pad(std::size_t rows) {
+    const std::size_t count = tokens_.size();
+    const Spec* source = evidence_->source();
+    tokens_.resize(rows);
+    tokens_changed_ = true;
+    if (source != nullptr && source->vocab_size() > count) {
+      const TokenList theirs = tokens_of(*source, model_);
+      const std::size_t end = std::min(rows, theirs.size());
+      for (std::size_t id = count; id < end; ++id) {
+        tokens_.set(id, theirs.texts[id], static_cast<TokenKind>(theirs.types[id]),
+                    theirs.scores[id]);
+      }
+      return mended({"Add ", end - count, " tokens from ", evidence_->source_name(), ", and ",
+                     rows - end, " padding tokens."});
+    }
+    // A role among the missing ids shows that more than padding is gone.
+    for (const char* role : {"bos", "eos", "eot", "eom"}) {
+      if (stray_id(role, count) && !stray_id(role, rows)) return unproven(kGiveSource);
+    }
+    mended({"Pad the token list with ", rows - count, " unused tokens."});
+  }
+
+  void trim(std::size_t rows) {
+    const Table<TokenKind>& kinds = evidence_->vocabulary().kinds;
+    const auto is_spare = [](TokenKind kind) {
+      return kind == TokenKind::Hole || kind == TokenKind::Unused;
+    };
+    const auto* const real = std::find_if_not(kinds.begin() + rows, kinds.end(), is_spare);
+    if (real != kinds.end()) {
+      return unproven(
+          concat({quote(tokens_.texts[static_cast<std::size_t>(real - kinds.begin())]),
+                  " has no row. Resize the embeddings, or remove the token, and convert again."}));
+    }
+    mended({"Drop the last ", tokens_.size() - rows, " tokens, which are padding."});
+    tokens_.resize(rows);
+    tokens_changed_ = true;
+  }
+
+  /// How strong an id's right to its text is.
+  [[nodiscard]] int claim(std::size_t id, const std::vector<double>& role_ids) const {
+    if (to_u32(evidence_->id_in_source(tokens_.texts[id])) == id) return 3;
+    if (std::count(role_ids.begin(), role_ids.end(), static_cast<double>(id)) != 0) return 2;
+    return tokens_.types[id] == static_cast<int>(TokenKind::Unused) ? 0 : 1;
+  }
+
+  /// Of equal tokens, the one with the strongest claim stays, and the others become padding.
+  void review_duplicates() {
+    std::vector<double> role_ids;
+    for (const RoleName& role : kRoleKeys)
+      role_ids.push_back(keys_.number(concat({role.name, "_token_id"})).value_or(-1));
+    StringsBuilder texts;
+    for (const std::string& text : tokens_.texts) texts.push_back(text);
+    const StringIndex index(std::move(texts).finish());
+    std::vector<std::size_t> holders(tokens_.size());  // By the last id that has each text.
+    std::size_t count = 0;
+    std::optional<std::string> undecided;
+    for (std::size_t id = tokens_.size(); id-- > 0;) {
+      const std::size_t last = to_u32(index.find_padded(index.strings()[id]));
+      std::size_t& holder = holders[last];
+      if (last == id || tokens_.texts[id].empty()) {
+        holder = id;
+        continue;
+      }
+      if (count++ == 0) {
+        findings_.problem(
+            "duplicate-tokens",
+            {"The token ", quote(tokens_.texts[id]), " has both the ids ", id, " and ", last, "."},
+            {"llama.cpp aborts: \"GGML_ASSERT(id_to_token.size() == token_to_id.size()) "
+             "failed\"."});
+      }
+      if (undecided) continue;
+      const int ours = claim(id, role_ids), theirs = claim(holder, role_ids);
+      if (ours == theirs && ours > 0) undecided = kGiveSource;
+      tokens_.set_filler(ours > theirs ? std::exchange(holder, id) : id);
+    }
+    if (count == 0) return;
+    tokens_changed_ = true;
+    undecided ? unproven(*undecided) : mended({"Turn ", count, " repeated tokens into padding."});
+  }
+
+  void review_roles() {
+    const Spec* source = evidence_->source();
+    for (const RoleName& role : kRoleKeys) {
+      if (!stray_id(role.name, tokens_.size())) continue;
+      const std::string key = concat({"tokenizer.ggml", role_key(role.name)});
+      const auto id = static_cast<std::int64_t>(
+          std::min(std::max(-1e18, *stray_id(role.name, tokens_.size())), 1e18));
+      findings_.problem(
+          "role-out-of-range", {key, " is ", id, ", and there are ", tokens_.size(), " tokens."},
+          {"llama.cpp warns of a \"bad special token\", and takes a default id in its place."});
+      if (source != nullptr && to_u32(source->roles.*role.id) < tokens_.size()) {
+        builder_.set_number(key, to_u32(source->roles.*role.id));
+        mended({"Set ", key, " to ", source->roles.*role.id, ", from ", evidence_->source_name(),
+                "."});
+      } else if (is_listed("bos eos unknown seperator", role.name)) {
+        unproven(kGiveSource);
+      } else {
+        builder_.remove(key);
+        mended({"Remove ", key, "."});
+      }
+    }
+  }
+
+  void review_order() {
+    const bool has_merges = keys_.strings("merges") != nullptr;
+    const bool needs_merges = model_ == Model::Gpt2 || model_ == Model::Gemma4;
+    if (model_ == Model::Bert ||
+        (needs_merges ? has_merges : has_usable_scores(evidence_->vocabulary())))
+      return;
+    if (needs_merges) {
+      findings_.problem(
+          "merges-missing", {"The file has no tokenizer.ggml.merges."},
+          {"llama.cpp and Ollama refuse it: \"cannot find tokenizer merges in model file\"."});
+    } else {
+      findings_.problem(
+          has_scores_ ? "scores-flat" : "scores-missing",
+          {has_scores_ ? "Every ordinary token has the same score."
+                       : "The file has no tokenizer.ggml.scores."},
+          {"llama.cpp goes by scores alone, so it gives wrong ids, with no warning."});
+    }
+    const Result<Proven<Tokenizer>> order = evidence_->order(has_merges);
+    if (!order) return unproven(kGiveSource);
+    const Spec& right = spec_of(order->value);
+    const auto* bpe = std::get_if<spec::Bpe>(&right.model);
+    if (right.vocabulary.size() > tokens_.size() ||
+        (model_ == Model::T5 ? order->value.info().model != ModelKind::Unigram : bpe == nullptr)) {
+      return unproven(
+          concat({order->evidence, " has another kind or size of model. ", kGiveSource}));
+    }
+    order_ = order->value;
+    if (needs_merges) {
+      const std::vector<std::string> merges = merges_of(*bpe, right.vocabulary);
+      if (merges.empty()) return unproven(kGiveSource);
+      builder_.set_texts(".merges", merges);
+      return mended({"Restore ", merges.size(), " merges, from ", order->evidence, "."});
+    }
+    const TokenList scored = tokens_of(right, model_);
+    std::copy_n(scored.scores.begin(), std::min(scored.size(), tokens_.size()),
+                tokens_.scores.begin());
+    tokens_changed_ = has_scores_ = true;
+    mended({"Restore the scores, from ", order->evidence, "."});
+  }
+
+  /// Scores can only imitate a list of merges, so the two are compared within the same stages.
+  Status verify_order(const Tokenizer& mended) {
+    const auto* own = std::get_if<spec::Bpe>(&spec_of(mended).model);
+    if (!order_ || own == nullptr) return {};
+    Spec right = spec_of(mended);
+    spec::Bpe bpe = *own;
+    bpe.order = std::get_if<spec::Bpe>(&spec_of(*order_).model)->order;
+    bpe.merges = std::get_if<spec::Bpe>(&spec_of(*order_).model)->merges;
+    right.model = std::move(bpe);
+    Buffer<double> scores = spec_of(*order_).vocabulary.scores.copy();
+    if (!scores.empty()) {
+      while (scores.size() < right.vocabulary.size()) scores.push_back(0);
+      right.vocabulary.scores = std::move(scores);
+    }
+    TOKLOAD_ASSIGN(const Tokenizer expected, build_tokenizer(std::move(right), Keep::WholeSpec));
+    if (const auto difference = find_difference(expected, mended, Probes::Text)) {
+      review_.obstacles.push_back(
+          "A GGUF of this kind cannot hold the order of merging: the ids differ for " +
+          *difference + ".");
+    }
+    return {};
+  }
+
+  void review_pattern() {
+    const std::string_view name = keys_.text("pre");
+    const pre::Row* row = pre::find(name);
+    std::optional<Proven<std::string>> right = evidence_->stated_pattern();
+    if (name.empty() || name == "default") {
+      if (!right) right = evidence_->inferred_pattern();
+      if (right && right->value == name) return;
+      findings_.problem("pre-missing",
+                        {"tokenizer.ggml.pre is ", name.empty() ? "missing." : "\"default\"."},
+                        {"llama.cpp cuts words by a default pattern, and gives wrong ids for text "
+                         "such as \"it's\"."});
+    } else if (row == nullptr || !pre::is_in_llama_cpp(*row)) {
+      findings_.problem(
+          "pre-unknown", {"tokenizer.ggml.pre is the unknown ", quote(name), "."},
+          {"llama.cpp refuses it, unless it is a newer release: \"unknown pre-tokenizer type\"."});
+    } else if (right &&
+               !pre::same_cuts(pre::stages_of(*row), pre::stages_of(*pre::find(right->value)))) {
+      findings_.problem(
+          "pre-wrong", {"tokenizer.ggml.pre is ", quote(name), ", against ", right->evidence, "."},
+          {"llama.cpp cuts words in the wrong places, and gives wrong ids, with no warning."});
+    } else {
+      return;
+    }
+    if (!right)
+      return unproven(concat({kGiveSource, " Or name the pattern, with --pattern NAME."}));
+    builder_.set_text(".pre", right->value);
+    mended({"Set tokenizer.ggml.pre to ", right->value, ", from ", right->evidence, "."});
+  }
+
+  void review_template(const Tokenizer& tokenizer) {
+    const TemplateFacts facts(tokenizer);
+    facts.remark_on_added_bos(findings_);
+    if (facts.writes_bos_twice()) {
+      facts.report_doubled_bos(findings_);
+      const std::optional<std::string> text = facts.with_one_bos();
+      if (text) builder_.set_text("tokenizer.chat_template", *text);
+      text ? mended({"Take one BOS out of the chat template."}) : unproven("Edit the template.");
+    }
+    if (const TokenId ender = facts.unheeded_turn_ender(); ender != kNoToken) {
+      facts.report_turn_ender(findings_, true);
+      const char* role = !keys_.number("eot_token_id")   ? "eot"
+                         : !keys_.number("eom_token_id") ? "eom"
+                                                         : nullptr;
+      if (role == nullptr)
+        return unproven("The keys for stop ids are all taken; give the runtime a stop string.");
+      builder_.set_number(role_key(role), to_u32(ender));
+      mended({"Set tokenizer.ggml", role_key(role), " to ", ender, "."});
+    }
+  }
+
+  /// The table gives tensors' places from the start of the data, so it stays as it is.
+  Status assemble() {
+    const Metadata& metadata = keys_.metadata();
+    const double stated = keys_.number("alignment", "general.").value_or(32);
+    if (!(stated >= 1 && stated <= 1 << 24))
+      return fail(ErrorCode::Malformed, {"general.alignment is out of range"});
+    const auto alignment = static_cast<std::size_t>(stated);
+    const auto aligned = [alignment](std::size_t at) {
+      return (at + alignment - 1) / alignment * alignment;
+    };
+
+    review_.data_start =
+        aligned(static_cast<std::size_t>(metadata.rest.data() - file_.bytes.data()) +
+                tensors_.table->size());
+    if (metadata.tensor_count > 0 &&
+        (review_.data_start > file_.file_size ||
+         tensors_.last_offset >= file_.file_size - review_.data_start)) {
+      return fail(ErrorCode::Malformed, {"is cut off: it ends before its last tensor begins"});
+    }
+    review_.header = builder_.write(metadata.tensor_count) += *tensors_.table;
+    review_.header.resize(aligned(review_.header.size()));
+    TOKLOAD_TRY(keys_.status());
+    return {};
+  }
+
+  const File& file_;
+  const LoadOptions& options_;
+  Keys keys_;
+  Builder builder_;
+  Review& review_;
+  Findings& findings_;
+  Tensors tensors_;
+  Model model_ = Model::Llama;
+  std::optional<Evidence> evidence_;
+  TokenList tokens_;
+  bool tokens_changed_ = false, has_scores_ = false;
+  std::optional<Tokenizer> order_;  // Set if merges or scores were taken from it.
+};
+
+/// On failure, `review` keeps what was found until then.
+inline Status review_file(const File& file, const LoadOptions& options,
+                          const std::filesystem::path& from, Review& review) {
+  review.findings.turn_to(file.path);
+  TOKLOAD_ASSIGN(const Metadata metadata, parse_metadata(file));
+  TOKLOAD_TRY(Reviewer(file, metadata, options, review).run(from));
+  review.inputs.push_back(file.path);
+  return {};
+}
+
+}  // namespace tokload::detail::gguf

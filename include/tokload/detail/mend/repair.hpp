@@ -1,0 +1,112 @@
+// Repairing: writes what a review has mended.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+#include "tokload/detail/load/discover/choose_file.hpp"
+#include "tokload/detail/mend/convert.hpp"
+#include "tokload/detail/mend/gguf_review.hpp"
+#include "tokload/detail/mend/source_review.hpp"
+
+namespace tokload {
+namespace detail {
+
+/// Appends `file` from `start` on, a block at a time: mapping it would count as memory.
+inline Status copy_rest(const File& file, std::uint64_t start, OutputFile& output,
+                        const RepairOptions& options) {
+  // A block stays in the CPU's cache between its read and its write.
+  constexpr std::size_t kBlockBytes = std::size_t{512} << 10;
+  const auto cannot_read = [&file](std::string_view reason) {
+    return file.blame(fail(ErrorCode::Io, {"cannot be read: ", reason}));
+  };
+  const Stream input = open_stream(path_from_utf8(file.path), "rb");
+  // The start is within the limit on metadata, so a long holds it.
+  if (!input || std::fseek(input.get(), static_cast<long>(start), SEEK_SET) != 0)
+    return cannot_read(last_stream_error().message());
+  Buffer<char> block(kBlockBytes, 0);
+  for (std::uint64_t done = start; done < file.file_size;) {
+    if (options.progress && !options.progress(done, file.file_size))
+      return fail(ErrorCode::Io, {"stopped; nothing is written"});
+    const auto size =
+        static_cast<std::size_t>(std::min<std::uint64_t>(kBlockBytes, file.file_size - done));
+    if (std::fread(block.data(), 1, size, input.get()) != size) {
+      return cannot_read(std::feof(input.get()) != 0 ? "it has shrunk"
+                                                     : last_stream_error().message());
+    }
+    TOKLOAD_TRY(output.write({block.data(), size}));
+    done += size;
+  }
+  return {};
+}
+
+inline Result<Written> repair_gguf(const File& file, const std::filesystem::path& output,
+                                   const RepairOptions& options) {
+  gguf::Review review;
+  if (const Status status = gguf::review_file(file, options.load, options.from, review); !status) {
+    const bool is_named = starts_with(status.error().what(), printable(file.path) + ": ");
+    return is_named ? status.error() : file.blame(status.error());
+  }
+  if (!review.obstacles.empty()) {
+    return file.blame(fail(ErrorCode::MissingFact,
+                           {"cannot be mended for certain:", joined(review.obstacles, "\n  - ")}));
+  }
+  TOKLOAD_TRY(check_is_no_input(output, review.inputs));
+  OutputFile fixed(output, options.force);
+  TOKLOAD_TRY(fixed.open());
+  TOKLOAD_TRY(fixed.write(review.header));
+  TOKLOAD_TRY(copy_rest(file, review.data_start, fixed, options));
+  TOKLOAD_TRY(fixed.commit());
+  return Written{{output}, std::move(review.changes), {}, {}};
+}
+
+inline Result<Written> repair_as_json(const std::filesystem::path& source,
+                                      const std::filesystem::path& output,
+                                      const RepairOptions& options) {
+  if (!options.from.empty()) return fail(ErrorCode::InvalidArgument, {"--from is only for a GGUF"});
+  TOKLOAD_ASSIGN(const Tokenizer tokenizer, load_whole(source, options.load));
+  Findings findings;
+  SourceReviewer reviewer(tokenizer, source, options.load, findings);
+  TOKLOAD_ASSIGN(const Tokenizer mended, build_tokenizer(reviewer.run(), Keep::WholeSpec));
+  ConvertOptions converting;
+  converting.force = options.force;
+  TOKLOAD_ASSIGN(Written written,
+                 Conversion(mended, converting).run(Format::TokenizerJson, output));
+  for (const Finding& finding : findings.list) {
+    if (finding.command == reviewer.repair_command()) {
+      written.changes.push_back(concat({finding.what, " ", finding.remedy}));
+    } else if (finding.severity == Finding::Severity::Problem) {
+      written.notes.push_back(concat({"Not mended: ", finding.what, " ", finding.remedy}));
+    }
+  }
+  return written;
+}
+
+}  // namespace detail
+
+TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
+                                        const std::filesystem::path& output,
+                                        const RepairOptions& options) {
+  using namespace detail;
+  Result<File> file = open_file(source);
+  if (std::error_code ignored; std::filesystem::is_directory(source, ignored)) {
+    TOKLOAD_ASSIGN(const Choice choice, choose_file(Folder(source)));
+    file = choice.candidates[0].file;
+    if (choice.candidates[0].kind == FileKind::Gguf && choice.candidates.size() > 1) {
+      return fail(ErrorCode::InvalidArgument,
+                  {printable(path_to_utf8(source)), ": holds several GGUFs; give the path of one"});
+    }
+  }
+  TOKLOAD_TRY(file);
+  if (sniff(file->bytes) == FileKind::Gguf) return repair_gguf(*file, output, options);
+  if (output.extension() == ".gguf") {
+    return file->blame(
+        fail(ErrorCode::InvalidArgument,
+             {"is not a GGUF, and is what this source loads from; give the GGUF's own path"}));
+  }
+  // An empty last part marks a folder, even one that does not exist yet.
+  return repair_as_json(source, output.extension() == ".json" ? output : output / "", options);
+}
+
+}  // namespace tokload

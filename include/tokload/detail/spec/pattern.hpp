@@ -1,0 +1,42 @@
+// From a stage's pattern to its tree, or to something that runs.
+#pragma once
+
+#include "tokload/detail/regex/parser.hpp"
+#include "tokload/detail/regex/regex.hpp"
+#include "tokload/detail/spec/stages.hpp"
+
+namespace tokload::detail {
+
+TOKLOAD_COLD inline Error within(const spec::Pattern& pattern, const Error& error) {
+  return within(concat({"pattern ", quote(pattern.text)}), error);
+}
+
+/// A literal becomes a sequence of sets of one character.
+TOKLOAD_COLD inline Result<regex::Tree> parse(const spec::Pattern& pattern) {
+  using Syntax = spec::Pattern::Syntax;
+  if (pattern.syntax == Syntax::Literal) {
+    if (const Status fits = regex::check_size(pattern.text); !fits) {
+      return within(pattern, fits.error());
+    }
+    return regex::literal_tree(pattern.text);
+  }
+  Result<regex::Tree> tree =
+      regex::parse(pattern.text, pattern.syntax == Syntax::Tiktoken ? regex::Syntax::Tiktoken
+                                                                    : regex::Syntax::Oniguruma);
+  if (!tree) return within(pattern, tree.error());
+  return tree;
+}
+
+/// For a caller that has parsed `pattern` already.
+TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern, const regex::Tree& tree) {
+  Result<Regex> compiled = Regex::compile(tree);
+  if (!compiled) return within(pattern, compiled.error());
+  return compiled;
+}
+
+TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern) {
+  TOKLOAD_ASSIGN(const regex::Tree tree, parse(pattern));
+  return compile(pattern, tree);
+}
+
+}  // namespace tokload::detail

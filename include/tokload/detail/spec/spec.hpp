@@ -1,0 +1,129 @@
+// A tokenizer described in no file's terms. Readers make a Spec and know no algorithm; the
+// pipeline is built from one and knows no file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tokload/api/info.hpp"
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/support/string_index.hpp"
+#include "tokload/detail/support/table_store.hpp"
+
+namespace tokload::detail {
+namespace spec {
+
+/// The model's tokens by id. Spellings are valid UTF-8, as tokenizer.json would spell them: in the
+/// byte alphabet for a byte-level model, with U+2581 or "##" where the model uses those.
+struct Vocabulary {
+  StringIndex index;       ///< Over the spellings. A hole is empty, and not indexed.
+  Table<TokenKind> kinds;  ///< One for each id. A format that has no kinds gives Normal or Hole.
+  Table<double> scores;    ///< One for each id, or none.
+
+  [[nodiscard]] std::size_t size() const { return kinds.size(); }
+  [[nodiscard]] const Strings& spellings() const { return index.strings(); }
+  [[nodiscard]] TokenId find(std::string_view spelling) const { return index.find(spelling); }
+};
+
+inline Vocabulary index_vocabulary(Strings spellings, Table<TokenKind> kinds,
+                                   Table<double> scores) {
+  const auto is_token = [&kinds](std::size_t id) { return kinds[id] != TokenKind::Hole; };
+  return {StringIndex(std::move(spellings), is_token), std::move(kinds), std::move(scores)};
+}
+
+struct Merge {
+  TokenId left, right, result;
+};
+
+/// Whatever the order, only tokens of kind Normal or Unused come from merging.
+struct Bpe {
+  enum class Order : std::uint8_t {
+    Merges,  ///< The earliest in `merges` goes first; a repeated pair takes its last place.
+    Ids,     ///< tiktoken: any pair that spells a token, the lowest id first.
+    Scores,  ///< SentencePiece: any pair that spells a token, the highest score first.
+             ///< UserDefined tokens are matched whole, and Unused ones are split up again.
+  };
+  Order order = Order::Merges;
+  Table<Merge> merges;
+  TokenId unk = kNoToken;
+  /// An unk_token that the vocabulary lacks: an error only for a text that needs it.
+  std::string absent_unk;
+  std::string continuing_prefix, end_suffix;
+  bool fuse_unk = false, byte_fallback = false;
+  bool ignore_merges = false;  ///< A word that is a token is looked up whole.
+};
+
+struct Unigram {
+  enum class Dialect : std::uint8_t {
+    Tokenizers,     ///< Sums in double, and every token can match text.
+    SentencePiece,  ///< Sums in float, and only Normal and UserDefined tokens can.
+  };
+  Dialect dialect = Dialect::Tokenizers;
+  TokenId unk = kNoToken;
+  bool byte_fallback = false;
+};
+
+struct WordPiece {
+  TokenId unk = kNoToken;
+  std::string continuing_prefix;
+  std::uint32_t max_word_chars = 100;
+};
+
+/// One token a word. SentencePiece's word and char models are this too.
+struct WordLevel {
+  enum class Unit : std::uint8_t {
+    Word,
+    SentencePieceWord,  ///< The model itself cuts before each U+2581. Runs of unk fuse.
+    SentencePieceChar,  ///< A token is a character or a UserDefined token. Runs of unk fuse.
+  };
+  Unit unit = Unit::Word;
+  TokenId unk = kNoToken;
+  bool byte_fallback = false;
+};
+
+using Model = std::variant<Bpe, Unigram, WordPiece, WordLevel>;
+
+}  // namespace spec
+
+/// Cheap to copy: its large arrays are shared. Every id in it is below limits::kTokens, and those
+/// in `model` are in `vocabulary`.
+struct Spec {
+  spec::Vocabulary vocabulary;
+  spec::Model model;
+  /// With their final ids, distinct contents, and none empty. Where an id is also in the
+  /// vocabulary, the added token's content is its spelling. A token is special, and is matched in
+  /// text, only if it is listed here.
+  std::vector<AddedToken> added_tokens;
+
+  std::vector<spec::Normalizer> normalizers;
+  std::vector<spec::PreTokenizer> pre_tokenizers;
+  std::vector<spec::Processor> processors;
+  std::vector<spec::Decoder> decoders;
+
+  Roles roles;
+  std::vector<TokenId> stop_ids;
+  std::size_t model_vocab_size = 0;  ///< 0 if no file declares it.
+  bool clean_up_spaces = false;
+  std::optional<Truncation> truncation;
+  std::optional<Padding> padding;
+  std::vector<ChatTemplateSource> chat_templates;
+
+  Format format = Format::TokenizerJson;
+  std::vector<std::string> files;
+  std::vector<std::string> notes;
+  /// What was built from this very Spec before, if a compiled file holds that.
+  std::vector<TableStore::Entry> tables;
+
+  /// The highest id + 1.
+  [[nodiscard]] std::size_t vocab_size() const {
+    std::size_t size = vocabulary.size();
+    for (const AddedToken& token : added_tokens) {
+      size = std::max(size, static_cast<std::size_t>(token.id) + 1);
+    }
+    return size;
+  }
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/stages/decoders/decoder.hpp"
+#include "tokload/detail/stages/decoders/edits.hpp"
+
+namespace tokload::detail {
+
+/// Turns the end-of-word suffix into a space, or in the last token into nothing.
+class BpeDecoder final : public Decoder {
+ public:
+  explicit BpeDecoder(const spec::BpeDecoder& spec) : suffix_(spec.suffix) {}
+
+  Status rewrite(const Piece& piece, Buffer<char>& out) const override {
+    append_replacing(piece.text, suffix_, " ", out);
+    return {};
+  }
+
+  /// From its first suffix on, a token waits to learn whether it is the last.
+  Status take(const Piece& piece, DecodeStep& step) const override {
+    release(" ", step);
+    if (step.sequel == Sequel::Text) return Decoder::take(piece, step);
+    const std::string_view stem = piece.text.substr(0, piece.text.find(suffix_));
+    append(step.out.bytes, stem);
+    step.state.pending = piece.text.substr(stem.size());
+    step.state.waiting = true;
+    return {};
+  }
+
+  void finish(DecodeStep& step) const override { release("", step); }
+
+  void describe(ChainShape& shape) const override {
+    shape.require_tokens();
+    shape.end_matters = true;
+  }
+
+ private:
+  void release(std::string_view space, DecodeStep& step) const {
+    if (!std::exchange(step.state.waiting, false)) return;
+    append_replacing(step.state.pending, suffix_, space, step.out.bytes);
+    step.state.pending.clear();
+    step.out.close();
+  }
+
+  std::string suffix_;
+};
+
+}  // namespace tokload::detail

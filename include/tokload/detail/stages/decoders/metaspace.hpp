@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/stages/decoders/decoder.hpp"
+#include "tokload/detail/stages/decoders/edits.hpp"
+
+namespace tokload::detail {
+
+/// Turns the replacement character into a space. If encoding prepends one, the reference drops
+/// every one in the first token.
+class MetaspaceDecoder final : public Decoder {
+ public:
+  explicit MetaspaceDecoder(const spec::Metaspace& spec)
+      : mark_(spec.replacement), prepends_(spec.prepend != spec::Metaspace::Prepend::Never) {}
+
+  Status rewrite(const Piece& piece, Buffer<char>& out) const override {
+    append_replacing(piece.text, mark_, piece.first && prepends_ ? "" : " ", out);
+    return {};
+  }
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+    return piece.text.size();
+  }
+  void describe(ChainShape& shape) const override {
+    shape.add_replacement(mark_, " ");
+    if (!prepends_) return;
+    shape.start_matters = true;
+    if (shape.unit == ChainShape::Unit::WholeText) shape.tabular = false;
+  }
+
+ private:
+  std::string mark_;
+  bool prepends_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "tokload/detail/stages/decoders/decoder.hpp"
+#include "tokload/detail/stages/decoders/edits.hpp"
+#include "tokload/detail/stages/normalizers/normalizer.hpp"
+#include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/per_thread.hpp"
+
+namespace tokload::detail {
+
+/// Runs a normalizer over each token: Replace with a regular expression, or a denormalizer.
+class NormalizingDecoder final : public Decoder {
+ public:
+  /// If `reach` is given, only so many characters at the start of a token can matter.
+  NormalizingDecoder(std::unique_ptr<const Normalizer> normalizer, std::optional<std::size_t> reach)
+      : normalizer_(std::move(normalizer)), reach_(reach) {}
+
+  /// Bad bytes that an earlier decoder kept pass through, between texts that are normalized apart.
+  Status rewrite(const Piece& piece, Buffer<char>& out) const override {
+    std::string_view rest = piece.text;
+    for (bool begins = piece.begins; !rest.empty() && (begins || !reach_); begins = false) {
+      const std::size_t valid = valid_prefix_size(rest);
+      if (valid != 0) TOKLOAD_TRY(normalize(rest.substr(0, valid), !begins, out));
+      const std::string_view bad_byte = rest.substr(valid, 1);
+      append(out, bad_byte);
+      rest.remove_prefix(valid + bad_byte.size());
+    }
+    append(out, rest);
+    return {};
+  }
+
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+    if (!reach_ || (piece.begins && utf8::count_chars(piece.text) < *reach_)) return 0;
+    return piece.text.size();
+  }
+
+  void describe(ChainShape& shape) const override {
+    if (shape.unit != ChainShape::Unit::WholeText || !reach_) return shape.require_tokens();
+    shape.start_matters = true;
+  }
+
+ private:
+  Status normalize(std::string_view text, bool continues, Buffer<char>& out) const {
+    TextBuffer& normalized = per_thread<TextBuffer, NormalizingDecoder>();
+    // A normalizer reads past the end of its text, which the room in `out` allows.
+    const std::size_t begin = out.size();
+    append(out, text);
+    Rewriter rewriter(Text{view(out).substr(begin)}, normalized, false);
+    Status status = normalizer_->apply(rewriter, continues);
+    const std::string_view result = rewriter.finish().bytes;
+    if (result.data() != out.data() + begin) {
+      out.resize(begin);
+      append(out, result);
+    }
+    normalized.bytes.release_above(kDecodeScratchBytes);
+    return status;
+  }
+
+  std::unique_ptr<const Normalizer> normalizer_;
+  std::optional<std::size_t> reach_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <utility>
+
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/stages/decoders/decoder.hpp"
+#include "tokload/detail/stages/decoders/edits.hpp"
+
+namespace tokload::detail {
+
+/// Puts a space before each token that does not continue a word. The first token stays as it is.
+class WordPieceDecoder final : public Decoder {
+ public:
+  explicit WordPieceDecoder(spec::WordPieceDecoder spec) : spec_(std::move(spec)) {}
+
+  Status rewrite(const Piece& piece, Buffer<char>& out) const override {
+    const std::size_t begin = out.size();
+    const bool continues_word = !piece.first && starts_with(piece.text, spec_.prefix);
+    if (!piece.first && !continues_word) out.push_back(' ');
+    append(out, piece.text.substr(continues_word ? spec_.prefix.size() : 0));
+    if (spec_.cleanup) tidy_spaces(Tidying::Tokenizers, begin, out);
+    return {};
+  }
+
+  void describe(ChainShape& shape) const override {
+    shape.require_tokens();
+    shape.start_matters = true;
+  }
+
+ private:
+  spec::WordPieceDecoder spec_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <optional>
+
+#include "tokload/detail/spec/byte_spelling.hpp"
+#include "tokload/detail/spec/spec.hpp"
+#include "tokload/detail/support/table_store.hpp"
+#include "tokload/detail/support/trie.hpp"
+
+namespace tokload::detail {
+
+/// The form in which text reaches a model. Where the last stage only respells the text, it is left
+/// out and the vocabulary is respelled the other way, once.
+enum class Surface : std::uint8_t {
+  Spelled,  ///< As the vocabulary spells it.
+  Bytes,    ///< Raw bytes, for a vocabulary in the byte alphabet.
+  Spaces,   ///< With a space for each U+2581.
+};
+
+/// A vocabulary, with each token as it looks in the text that the model gets.
+class SurfaceVocabulary {
+ public:
+  TOKLOAD_COLD SurfaceVocabulary(const spec::Vocabulary& vocabulary, Surface surface,
+                                 TableStore& store)
+      : vocabulary_(vocabulary), surface_(surface), store_(store), forms_(vocabulary.spellings()) {
+    if (surface == Surface::Spelled) return;
+    std::optional<Strings> made;
+    const auto respelled = [&] {
+      if (!made) made = respell();
+      return *made;
+    };
+    const auto any = [](const Table<char>&) { return true; };
+    forms_.bytes = store.get<char>("forms.bytes", [&] { return respelled().bytes; }, any);
+    // Offsets that are made anew do not fit stored bytes, so they bring their own.
+    forms_.offsets = store.get<std::uint32_t>(
+        "forms.offsets", [&] { return (forms_ = respelled()).offsets; },
+        [&](const auto& offsets) { return valid_offsets(offsets, size(), forms_.bytes.size()); });
+  }
+
+  [[nodiscard]] const spec::Vocabulary& spelled() const { return vocabulary_; }
+  [[nodiscard]] Surface surface() const { return surface_; }
+  [[nodiscard]] TableStore& store() const { return store_; }
+  [[nodiscard]] std::size_t size() const { return vocabulary_.size(); }
+
+  /// By id; empty for a token that no text can hold.
+  [[nodiscard]] const Strings& forms() const { return forms_; }
+
+  /// The token for each byte in byte fallback, or kNoToken.
+  [[nodiscard]] TOKLOAD_COLD std::array<TokenId, 256> byte_tokens(bool enabled) const {
+    std::array<TokenId, 256> ids{};
+    for (std::size_t byte = 0; byte < 256; ++byte) {
+      ids[byte] =
+          enabled ? vocabulary_.find(byte_token(static_cast<std::uint8_t>(byte))) : kNoToken;
+    }
+    return ids;
+  }
+
+  [[nodiscard]] StringIndex make_index() const {
+    if (surface_ == Surface::Spelled) return vocabulary_.index;
+    const auto make = [&] {
+      return StringIndex(forms_, [&](std::size_t id) { return !forms_[id].empty(); }).slots();
+    };
+    const auto valid = [&](const auto& slots) { return StringIndex::valid(slots, size()); };
+    return {forms_, store_.get<std::uint32_t>("forms.index", make, valid)};
+  }
+
+  /// Of the tokens whose id `wanted` accepts.
+  template <class Wanted>
+  [[nodiscard]] Trie make_trie(const Wanted& wanted) const {
+    return Trie(store_.get<Trie::Node>(
+        "forms.trie", [&] { return Trie(forms_, wanted).nodes(); },
+        [&](const auto& nodes) { return Trie::valid(nodes, size()); }));
+  }
+
+ private:
+  [[nodiscard]] TOKLOAD_NOINLINE Strings respell() const {
+    StringsBuilder forms;
+    forms.bytes.room(forms_.bytes.size());
+    forms.offsets.room(size());
+    for (std::size_t id = 0; id < size(); ++id) {
+      const std::string_view spelling = vocabulary_.spellings()[id];
+      if (surface_ == Surface::Bytes) {
+        unspell_bytes(spelling, forms.bytes);
+      } else {
+        unmark_spaces(spelling, forms.bytes);
+      }
+      forms.close();
+    }
+    return std::move(forms).finish();
+  }
+
+  /// Appends nothing for a token with a real space, since spaces never reach the model as such.
+  static void unmark_spaces(std::string_view padded, Buffer<char>& out) {
+    // Nearly every token has its only mark, if any, at its start.
+    constexpr std::uint32_t kMark = 0x8196E2;
+    const bool leads =
+        load_first(padded.data(), lesser<std::size_t>(padded.size(), 3)).low == kMark;
+    const std::string_view rest = padded.substr(leads ? 3 : 0);
+    char* to = out.room(padded.size());
+    *to = ' ';
+    to += leads ? 1 : 0;
+    if (rest.size() <= 16 && !holds_byte(load_first(rest.data(), rest.size()), {' ', 0xE2})) {
+      std::memcpy(to, rest.data(), 16);
+      return out.set_end(to + rest.size());
+    }
+    for (std::size_t at = 0; at < rest.size();) {
+      if (rest[at] == ' ') return;
+      const bool mark = (load<std::uint32_t>(&rest[at]) & 0xFFFFFF) == kMark;
+      *to++ = mark ? ' ' : rest[at];
+      at += mark ? 3 : 1;
+    }
+    out.set_end(to);
+  }
+
+  static bool holds_byte(Bytes16 bytes, std::array<std::uint8_t, 2> either) {
+    constexpr std::uint64_t kOnes = 0x0101010101010101;
+    const auto zero_in = [](std::uint64_t word) { return (word - kOnes) & ~word & kOnes << 7; };
+    const auto found_in = [&](std::uint64_t word) {
+      return zero_in(word ^ either[0] * kOnes) | zero_in(word ^ either[1] * kOnes);
+    };
+    return (found_in(bytes.low) | found_in(bytes.high)) != 0;
+  }
+
+  const spec::Vocabulary& vocabulary_;
+  Surface surface_;
+  TableStore& store_;
+  Strings forms_;
+};
+
+}  // namespace tokload::detail

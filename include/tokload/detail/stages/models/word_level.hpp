@@ -1,0 +1,66 @@
+#pragma once
+
+#include "tokload/detail/stages/models/model.hpp"
+#include "tokload/detail/stages/models/surface_vocabulary.hpp"
+
+namespace tokload::detail {
+
+/// One token for each word or, for SentencePiece's word and char models, each unit of the text.
+class WordLevel final : public Model {
+ public:
+  TOKLOAD_COLD WordLevel(const spec::WordLevel& spec, const SurfaceVocabulary& vocabulary)
+      : spec_(spec),
+        index_(vocabulary.make_index()),
+        byte_tokens_(vocabulary.byte_tokens(spec.byte_fallback)),
+        user_defined_(vocabulary.make_trie([&](std::size_t id) {
+          return vocabulary.spelled().kinds[id] == TokenKind::UserDefined;
+        })) {}
+
+  Status encode(std::string_view text, ModelOutput& out) const override {
+    bool after_unknown = false;
+    for (std::size_t at = 0, size = 0; at < text.size(); at += size) {
+      size = unit_size(text.substr(at));
+      const std::string_view unit = text.substr(at, size);
+      const TokenId id = index_.find_padded(unit);
+      const bool unknown = id == kNoToken || id == spec_.unk;
+      if (!unknown) {
+        out.add(id, at, at + size);
+      } else if (spec_.byte_fallback) {
+        for (const char byte : unit) out.add(byte_or_unknown(byte), at, at + size);
+      } else if (spec_.unk == kNoToken) {
+        return no_unknown_token(unit);
+      } else {
+        out.add(spec_.unk, at, at + size);
+        if (after_unknown) out.fuse_last_two();
+      }
+      after_unknown = unknown;
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::size_t width(TokenId id) const override {
+    const std::string_view form = index_.strings()[to_u32(id)];
+    return id == spec_.unk || parse_byte_token(form) ? 0 : form.size();
+  }
+
+ private:
+  [[nodiscard]] std::size_t unit_size(std::string_view rest) const {
+    using Unit = spec::WordLevel::Unit;
+    if (spec_.unit == Unit::Word) return rest.size();
+    if (spec_.unit == Unit::SentencePieceWord)
+      return std::min(rest.find(utf8::kSpaceMark, 1), rest.size());
+    return std::max(user_defined_.longest(rest).size, utf8::char_size(rest[0]));
+  }
+
+  [[nodiscard]] TokenId byte_or_unknown(char byte) const {
+    const TokenId id = byte_tokens_[byte_of(byte)];
+    return id != kNoToken ? id : std::max(spec_.unk, 0);
+  }
+
+  spec::WordLevel spec_;
+  StringIndex index_;
+  std::array<TokenId, 256> byte_tokens_;
+  Trie user_defined_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tokload/api/limits.hpp"
+#include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/growth.hpp"
+#include "tokload/detail/support/text.hpp"
+
+namespace tokload::detail {
+
+/// One step of normalization. Immutable, so safe to share between threads.
+class Normalizer {
+ public:
+  virtual ~Normalizer() = default;
+
+  /// Edits `text.input()`, which is not empty. If `continues`, the text carries on from an earlier
+  /// one, so nothing that belongs to the start of a text (a prefix, stripping on the left) is done.
+  virtual Status apply(Rewriter& text, bool continues) const = 0;
+};
+
+inline Status normalized_text_too_long() { return text_grew_too_much("normalized"); }
+
+}  // namespace tokload::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "tokload/detail/regex/regex.hpp"
+#include "tokload/detail/stages/normalizers/normalizer.hpp"
+#include "tokload/detail/stages/normalizers/scratch.hpp"
+
+namespace tokload::detail::normalizers {
+
+/// Replaces each match with fixed content, whose origin is that of the character before the end of
+/// the match.
+class Replace final : public Normalizer {
+ public:
+  Replace(Regex pattern, std::string content)
+      : pattern_(std::move(pattern)), content_(std::move(content)) {}
+
+  Status apply(Rewriter& text, bool continues) const override {
+    const Text& input = text.input();
+    Scratch<Range> matches;
+    TOKLOAD_TRY(pattern_.find_all(input.bytes, matches, continues));
+    if (std::uint64_t{matches.size()} * content_.size() > most_grown(input.size())) {
+      return normalized_text_too_long();
+    }
+    for (const Range match : matches) {
+      text.remove(match.begin, match.end);
+      if (match.end == 0) {
+        text.write(content_, Range{input.base, input.base});
+      } else {
+        text.write(content_, match.end - 1);
+      }
+    }
+    return {};
+  }
+
+ private:
+  Regex pattern_;
+  std::string content_;
+};
+
+}  // namespace tokload::detail::normalizers

@@ -1,0 +1,145 @@
+// NFC, NFD, NFKC and NFKD.
+#pragma once
+
+#include <algorithm>
+
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/stages/normalizers/candidates.hpp"
+#include "tokload/detail/stages/normalizers/normalizer.hpp"
+#include "tokload/detail/stages/normalizers/scratch.hpp"
+#include "tokload/detail/unicode/normalization.hpp"
+
+namespace tokload::detail::normalizers {
+
+/// Looks for characters that may change, and rewrites only the segment around each: a character
+/// with all those that attach to it.
+class UnicodeForm final : public Normalizer {
+ public:
+  explicit UnicodeForm(spec::UnicodeForm form)
+      : composes_(form == spec::UnicodeForm::Nfc || form == spec::UnicodeForm::Nfkc),
+        compatibly_(form == spec::UnicodeForm::Nfkc || form == spec::UnicodeForm::Nfkd),
+        may_change_(composes_
+                        ? unicode::kComposes | (compatibly_ ? unicode::kNotNfkc : unicode::kNotNfc)
+                        : (compatibly_ ? unicode::kNotNfkd : unicode::kNotNfd)),
+        filter_{unicode::lead_bytes(may_change_ | unicode::kCombines)} {}
+
+  Status apply(Rewriter& text, bool /*continues*/) const override {
+    const std::string_view input = text.input().bytes;
+    Candidates candidates(input, filter_);
+    std::size_t previous_end = 0;
+    std::uint8_t previous_rank = 0;
+    for (std::size_t at = 0; candidates.next(at);) {
+      const utf8::Char next = utf8::decode(&input[at]);
+      const unicode::Traits traits = unicode::traits_of(next.code);
+      // Without branches, as marks come and go at random in the scripts that use them.
+      const bool out_of_order =
+          (previous_end == at) & (traits.rank != 0) & (traits.rank < previous_rank);
+      previous_end = at + next.size;
+      previous_rank = traits.rank;
+      if (TOKLOAD_UNLIKELY(out_of_order | ((traits.flags & may_change_) != 0))) {
+        candidates.skip_to(rewrite_segment(text, at));
+      }
+    }
+    return {};
+  }
+
+ private:
+  /// A character of a segment. The reference hands out origins by position, not by descent: each
+  /// character takes the next `sources` of the input's and the first one's origin, or with none
+  /// shares the origin of the last one taken.
+  struct Part {
+    char32_t code;
+    unicode::Flags flags;
+    std::uint8_t rank;
+    std::uint8_t sources;
+  };
+
+  static bool attaches(std::string_view input, std::size_t at) {
+    return (unicode::flags_of(utf8::decode(&input[at]).code) & unicode::kAttaches) != 0;
+  }
+
+  /// Returns the end of the segment that holds the character at `at`.
+  TOKLOAD_NOINLINE std::size_t rewrite_segment(Rewriter& text, std::size_t at) const {
+    const std::string_view input = text.input().bytes;
+    std::size_t begin = at, end = at + utf8::char_size(input[at]);
+    while (begin > 0 && attaches(input, begin)) begin = utf8::char_start(input, begin - 1);
+    while (end < input.size() && attaches(input, end)) end += utf8::char_size(input[end]);
+    text.remove(begin, end);
+
+    if (const utf8::Char first = utf8::decode(&input[begin]); begin + first.size == end) {
+      unicode::Spelling room;
+      const std::string_view decomposed = unicode::decompose(first.code, compatibly_, room);
+      if (!composes_ || decomposed.size() == utf8::char_size(decomposed[0])) {
+        text.write(decomposed, begin);
+        return end;
+      }
+    }
+    Scratch<Part> parts;
+    decompose(input.substr(begin, end - begin), parts);
+    reorder(parts);
+    if (composes_) compose(parts);
+    for (const Part& part : parts) {
+      char bytes[4];
+      text.write({bytes, utf8::encode(part.code, bytes)}, part.sources != 0 ? begin : begin - 1);
+      for (unsigned taken = 0; taken < part.sources; ++taken) {
+        begin += utf8::char_size(input[begin]);
+      }
+    }
+    return end;
+  }
+
+  void decompose(std::string_view segment, Buffer<Part>& parts) const {
+    for (const char32_t whole : utf8::Chars(segment)) {
+      unicode::Spelling room;
+      std::uint8_t sources = 1;
+      for (const char32_t code : utf8::Chars(unicode::decompose(whole, compatibly_, room))) {
+        const unicode::Traits traits = unicode::traits_of(code);
+        parts.push_back({code, traits.flags, traits.rank, sources});
+        sources = 0;
+      }
+    }
+  }
+
+  /// Sorts each run of marks by class, keeping the order of equals.
+  static void reorder(Buffer<Part>& parts) {
+    for (std::size_t begin = 0, end = 0; begin < parts.size(); begin = end) {
+      bool sorted = true;
+      for (++end; end < parts.size() && parts[end].rank != 0; ++end) {
+        sorted &= parts[end - 1].rank <= parts[end].rank;
+      }
+      if (sorted) continue;
+      Part* const unsorted = parts.room(end - begin);
+      std::copy(parts.data() + begin, parts.data() + end, unsorted);
+      std::uint32_t starts[unicode::kRanks + 1] = {};
+      for (std::size_t at = 0; at < end - begin; ++at) ++starts[unsorted[at].rank + 1];
+      for (std::size_t rank = 1; rank < unicode::kRanks; ++rank) starts[rank] += starts[rank - 1];
+      for (std::size_t at = 0; at < end - begin; ++at) {
+        parts[begin + starts[unsorted[at].rank]++] = unsorted[at];
+      }
+    }
+  }
+
+  static void compose(Buffer<Part>& parts) {
+    Part* starter = nullptr;
+    Part* kept = parts.begin();
+    for (const Part part : parts) {
+      const bool reaches = starter != nullptr && (kept - 1 == starter || kept[-1].rank < part.rank);
+      if (reaches && (part.flags & unicode::kComposes) != 0) {
+        if (const char32_t composite = unicode::compose(starter->code, part.code)) {
+          starter->code = composite;
+          starter->sources = static_cast<std::uint8_t>(starter->sources + part.sources);
+          continue;
+        }
+      }
+      if (part.rank == 0) starter = kept;
+      *kept++ = part;
+    }
+    parts.set_end(kept);
+  }
+
+  bool composes_, compatibly_;
+  unicode::Flags may_change_;
+  Filter filter_;
+};
+
+}  // namespace tokload::detail::normalizers

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tokload/detail/spec/pattern.hpp"
+#include "tokload/detail/stages/pre_tokenizers/byte_level.hpp"
+#include "tokload/detail/stages/pre_tokenizers/class_split.hpp"
+#include "tokload/detail/stages/pre_tokenizers/fixed_length.hpp"
+#include "tokload/detail/stages/pre_tokenizers/metaspace.hpp"
+#include "tokload/detail/stages/pre_tokenizers/recognize.hpp"
+#include "tokload/detail/stages/pre_tokenizers/scanner.hpp"
+#include "tokload/detail/stages/pre_tokenizers/split.hpp"
+#include "tokload/detail/stages/pre_tokenizers/unicode_scripts.hpp"
+
+namespace tokload::detail {
+
+struct PreTokenizers {
+  std::vector<std::unique_ptr<const PreTokenizer>> steps;
+  /// Letters that a step may treat differently for what lies more than a character away.
+  CharSet entangled;
+};
+
+/// Turns stages into steps, choosing the fastest for the shape of each.
+class PreTokenizerMaker {
+ public:
+  /// With `last_is_folded`, the last stage leaves its respelling to the vocabulary.
+  TOKLOAD_COLD static Result<PreTokenizers> make(Span<const spec::PreTokenizer> stages,
+                                                 bool last_is_folded) {
+    PreTokenizerMaker maker;
+    for (const spec::PreTokenizer& stage : stages) {
+      maker.folded_ = last_is_folded && &stage + 1 == stages.end();
+      TOKLOAD_TRY(std::visit([&](const auto& one) { return maker.add(one); }, stage));
+      maker.follows_whitespace_split_ = std::holds_alternative<spec::WhitespaceSplit>(stage);
+    }
+    return std::move(maker.made_);
+  }
+
+ private:
+  using Behavior = spec::Behavior;
+
+  /// The last steps, where a scanner that follows could do their work in its own pass.
+  struct CutFirst {
+    std::size_t step_count = 0;
+    CharSet digits, islands;
+    std::uint32_t digit_group = 0;
+  };
+
+  template <class Step, class... Args>
+  Status push(Args&&... args) {
+    return push(std::unique_ptr<const PreTokenizer>(new Step(std::forward<Args>(args)...)));
+  }
+  TOKLOAD_COLD TOKLOAD_NOINLINE Status push(std::unique_ptr<const PreTokenizer> step) {
+    made_.steps.push_back(std::move(step));
+    cut_first_ = {};
+    return {};
+  }
+  TOKLOAD_COLD TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
+                                                    const CharSet& grouped) {
+    return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped});
+  }
+
+  TOKLOAD_COLD Status add(spec::Whitespace /*stage*/) {
+    return push_classes(unicode::white_space(), {}, unicode::word_chars());
+  }
+  TOKLOAD_COLD Status add(spec::WhitespaceSplit /*stage*/) {
+    return push_classes(unicode::white_space(), {}, {});
+  }
+  TOKLOAD_COLD Status add(spec::BertPreTokenizer /*stage*/) {
+    return push_classes(unicode::white_space(), unicode::bert_punctuation(), {});
+  }
+  TOKLOAD_COLD Status add(const spec::CharDelimiterSplit& stage) {
+    const CharSet delimiter = CharSet::of(stage.delimiter);
+    made_.entangled = made_.entangled | delimiter;
+    return push_classes(delimiter, {}, {});
+  }
+  TOKLOAD_COLD Status add(spec::Digits stage) {
+    return add_split(regex::Tree(unicode::numeric()),
+                     stage.individual ? Behavior::Isolated : Behavior::Contiguous, false);
+  }
+  TOKLOAD_COLD Status add(spec::Punctuation stage) {
+    return add_split(regex::Tree(unicode::bert_punctuation()), stage.behavior, false);
+  }
+
+  TOKLOAD_COLD Status add(spec::UnicodeScripts /*stage*/) {
+    made_.entangled = ~CharSet();
+    return push<UnicodeScripts>();
+  }
+  TOKLOAD_COLD Status add(spec::FixedLength stage) {
+    made_.entangled = ~CharSet();
+    return push<FixedLength>(stage.length);
+  }
+
+  TOKLOAD_COLD Status add(const spec::Metaspace& stage) {
+    const std::string_view mark = folded_ ? std::string_view(" ") : stage.replacement;
+    made_.entangled = made_.entangled | CharSet::of(mark);
+    return push<Metaspace>(Metaspace::Options{folded_ ? stage.replacement : " ", std::string(mark),
+                                              stage.prepend, stage.split,
+                                              folded_ && follows_whitespace_split_});
+  }
+
+  TOKLOAD_COLD Status add(spec::ByteLevel stage) {
+    if (stage.add_prefix_space)
+      TOKLOAD_TRY(push<Metaspace>(
+          Metaspace::Options{"", " ", spec::Metaspace::Prepend::Always, false, false}));
+    if (stage.use_regex)
+      TOKLOAD_TRY(add(spec::Split{{std::string(kGpt2Pattern), spec::Pattern::Syntax::Oniguruma}}));
+    if (folded_) return {};
+    // Later stages see letters as several characters, of other classes.
+    made_.entangled = made_.entangled | CharSet(0x80, utf8::kLastCode);
+    return push<SpellBytes>();
+  }
+
+  TOKLOAD_COLD Status add(const spec::Split& stage) {
+    TOKLOAD_ASSIGN(const regex::Tree tree, parse(stage.pattern));
+    const Status added = add_split(tree, stage.behavior, stage.invert);
+    return added ? Status() : within(stage.pattern, added.error());
+  }
+
+  TOKLOAD_COLD Status add_split(const regex::Tree& tree, Behavior behavior, bool invert) {
+    const bool isolates = behavior == Behavior::Isolated;
+    if (std::optional<SplitFamily> family = FamilyRecognizer::recognize(tree)) {
+      const bool leaves_gaps = family->words == SplitFamily::Words::DeepSeek;
+      if (isolates || (behavior == Behavior::Removed && invert && !leaves_gaps))
+        return add_scanner(*std::move(family));
+    }
+
+    CutFirst cut_first = std::move(cut_first_);
+    const bool single = tree.kind == regex::Kind::Set;
+    const CharSet* run = FamilyRecognizer::run_of(tree, regex::kUnbounded);
+    if ((single && behavior == Behavior::Contiguous) || (run != nullptr && isolates)) {
+      TOKLOAD_TRY(push_classes({}, {}, single ? tree.set : *run));
+      if (cut_first.step_count == 1)
+        cut_first_ = {2, cut_first.digits, single ? tree.set : *run, cut_first.digit_group};
+    } else if (single && isolates) {
+      TOKLOAD_TRY(push_classes({}, tree.set, {}));
+      cut_first_ = {1, tree.set, {}, 1};
+    } else {
+      TOKLOAD_ASSIGN(Regex regex, Regex::compile(tree));
+      TOKLOAD_TRY(push<Split>(std::move(regex), behavior, invert));
+      if (const CharSet* three = FamilyRecognizer::run_of(tree, 3); three != nullptr && isolates)
+        cut_first_ = {1, *three, {}, 3};
+    }
+    made_.entangled = made_.entangled | regex::alphabet(tree);
+    return {};
+  }
+
+  TOKLOAD_COLD Status add_scanner(SplitFamily family) {
+    if (can_cut_first(family)) {
+      made_.steps.resize(made_.steps.size() - cut_first_.step_count);
+      family.digits_cut_first = true;
+      family.digits = cut_first_.digits;
+      family.digit_group = cut_first_.digit_group;
+      family.punctuation = family.punctuation - family.digits;
+      family.islands = cut_first_.islands;
+    }
+    return push<Scanner>(std::move(family));
+  }
+
+  /// Each group of digits must be one word to the scanner, and islands must be beyond ASCII.
+  [[nodiscard]] TOKLOAD_COLD bool can_cut_first(const SplitFamily& family) const {
+    const CharSet &digits = cut_first_.digits, &islands = cut_first_.islands;
+    if (cut_first_.step_count == 0 ||
+        (digits != unicode::numeric() && digits != *unicode::property("N")))
+      return false;
+    if (family.words != SplitFamily::Words::DeepSeek)
+      return cut_first_.digit_group == 1 && islands.empty();
+    return (islands & (digits | family.spaces | CharSet(0, 0x7F))).empty();
+  }
+
+  PreTokenizers made_;
+  CutFirst cut_first_;
+  bool folded_ = false;
+  bool follows_whitespace_split_ = false;
+};
+
+}  // namespace tokload::detail

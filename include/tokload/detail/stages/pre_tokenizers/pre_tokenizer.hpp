@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tokload/api/result.hpp"
+#include "tokload/detail/support/text.hpp"
+
+namespace tokload::detail {
+
+/// A text on its way to being words.
+struct Pieces {
+  Text text;
+  Buffer<Range> ranges;  ///< In order, and none empty.
+  /// Whether the text carries on from an earlier one, so that its start gets no prefix.
+  bool continues = false;
+  bool tracks_origins = false;
+
+  Buffer<Range> matches;  ///< For a stage's own use.
+  TextBuffers buffers;
+
+  Rewriter rewrite() { return {text, buffers.beside(text), tracks_origins}; }
+};
+
+/// One step of pre-tokenization. Immutable, so safe to share between threads.
+class PreTokenizer {
+ public:
+  virtual ~PreTokenizer() = default;
+
+  /// Appends to `out` what becomes of each of `pieces.ranges`. May replace `pieces.text`.
+  virtual Status split(Pieces& pieces, Buffer<Range>& out) const = 0;
+};
+
+}  // namespace tokload::detail

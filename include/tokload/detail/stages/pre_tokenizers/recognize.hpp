@@ -1,0 +1,211 @@
+// Tells from a pattern's tree whether a scanner can run it.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tokload/detail/regex/analysis.hpp"
+#include "tokload/detail/regex/parser.hpp"
+#include "tokload/detail/stages/pre_tokenizers/split_family.hpp"
+#include "tokload/detail/unicode/properties.hpp"
+
+namespace tokload::detail {
+
+inline constexpr std::string_view kGpt2Pattern =
+    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+
+/// Reads a pattern's alternatives in order, and compares each with the trees of known ones.
+class FamilyRecognizer {
+ public:
+  TOKLOAD_COLD static std::optional<SplitFamily> recognize(const regex::Tree& pattern) {
+    FamilyRecognizer reader(pattern);
+    if (!reader.read_words() || !reader.read_numbers() || !reader.read_punctuation() ||
+        !reader.read_white_space()) {
+      return std::nullopt;
+    }
+    return std::move(reader.family_);
+  }
+
+  /// The set of a pattern such as "[a-z]+" or "\p{N}{1,3}", if it takes from 1 to `most` of it.
+  TOKLOAD_COLD static const CharSet* run_of(const regex::Tree& pattern, std::uint32_t most) {
+    const bool is_run = pattern.kind == regex::Kind::Repeat &&
+                        pattern.greed != regex::Greed::Lazy && pattern.min == 1 &&
+                        pattern.max == most && pattern.child().kind == regex::Kind::Set;
+    return is_run ? &pattern.child().set : nullptr;
+  }
+
+ private:
+  using Tree = regex::Tree;
+  using Words = SplitFamily::Words;
+  using Contractions = SplitFamily::Contractions;
+
+  TOKLOAD_COLD explicit FamilyRecognizer(const Tree& pattern) {
+    for (const Tree& choice : regex::parts_of(pattern, regex::Kind::Alternation)) {
+      relax(choices_.emplace_back(choice));
+    }
+  }
+
+  /// Makes a possessive repeat greedy where nothing after it could use what it gave back.
+  TOKLOAD_COLD static void relax(Tree& choice) {
+    const Span<Tree> items =
+        choice.kind == regex::Kind::Sequence ? Span<Tree>(choice.children) : Span<Tree>(&choice, 1);
+    for (std::size_t at = 0; at < items.size(); ++at) {
+      if (items[at].greed != regex::Greed::Possessive) continue;
+      const auto is_apart = [&](const Tree& later) {
+        return later.kind == regex::Kind::Repeat &&
+               (regex::alphabet(later) & regex::alphabet(items[at])).empty();
+      };
+      if (std::all_of(&items[at] + 1, items.end(), is_apart))
+        items[at].greed = regex::Greed::Greedy;
+    }
+  }
+
+  static Tree tree_of(std::string_view pattern) {
+    return *regex::parse(pattern, regex::Syntax::Tiktoken);
+  }
+  static CharSet set_of(std::string_view pattern) { return tree_of(pattern).set; }
+
+  /// Passes the next alternative if it is `pattern`.
+  TOKLOAD_COLD bool take(std::string_view pattern) {
+    if (next_ == choices_.size() || choices_[next_] != tree_of(pattern)) return false;
+    ++next_;
+    return true;
+  }
+
+  /// Every text that starts with one of `starts` and goes on with a match of a small, finite tree.
+  TOKLOAD_COLD static bool spell_out(const Tree& tree, std::vector<std::string>& starts) {
+    constexpr std::size_t kMost = 64;
+    if (tree.kind == regex::Kind::Sequence) {
+      return std::all_of(tree.children.begin(), tree.children.end(),
+                         [&](const Tree& item) { return spell_out(item, starts); });
+    }
+    std::vector<std::string> texts;
+    if (tree.kind == regex::Kind::Alternation) {
+      for (const Tree& choice : tree.children) {
+        std::vector<std::string> some = starts;
+        if (!spell_out(choice, some) || texts.size() > kMost) return false;
+        for (std::string& text : some) texts.push_back(std::move(text));
+      }
+    }
+    if (tree.kind == regex::Kind::Set) {
+      for (const CharRange range : tree.set.ranges()) {
+        for (char32_t code = range.first; code <= range.last; ++code) {
+          if (texts.size() > kMost) return false;
+          for (const std::string& start : starts) utf8::append(texts.emplace_back(start), code);
+        }
+      }
+    }
+    starts = std::move(texts);
+    return !starts.empty();
+  }
+
+  /// Compared as sets of texts, since they are spelled in many ways and none starts another.
+  TOKLOAD_COLD static Contractions contractions_of(const Tree& tree) {
+    constexpr std::pair<Contractions, std::string_view> kKnown[] = {
+        {Contractions::Small, "'(?:[sdmt]|ll|ve|re)"},
+        {Contractions::AnyAsciiCase, "'(?:[sSdDmMtT]|[lL][lL]|[vVrR][eE])"},
+        {Contractions::AnyCase, "'(?i:[sdmt]|ll|ve|re)"}};
+    std::vector<std::string> texts(1);
+    if (!spell_out(tree, texts)) return Contractions::None;
+    for (const auto& [contractions, pattern] : kKnown) {
+      std::vector<std::string> known(1);
+      spell_out(tree_of(pattern), known);
+      if (std::is_permutation(texts.begin(), texts.end(), known.begin(), known.end()))
+        return contractions;
+    }
+    return Contractions::None;
+  }
+
+  TOKLOAD_COLD bool read_words() {
+    Tree leading(regex::Kind::Alternation);
+    for (std::vector<std::string> texts(1);
+         next_ < choices_.size() && spell_out(choices_[next_], texts); texts.assign(1, "")) {
+      leading.add(Tree(choices_[next_++]));
+    }
+    family_.contractions = contractions_of(leading);
+    if (next_ != 0 && family_.contractions == Contractions::None) return false;
+
+    if (take(R"([^\r\n\p{L}\p{N}]?\p{L}+)")) return set_words(Words::Llama3, R"(\p{L})");
+    if (take(R"( ?\p{L}+)")) return set_words(Words::Gpt2, R"(\p{L})");
+    if (take(R"([^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+)"))
+      return set_words(Words::Llama3, R"([\p{L}\p{M}])");
+    if (next_ != 0) return false;
+    if (take(R"([!-/:-@\[-`{-~][A-Za-z]+)")) {
+      return take(R"([^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+)") &&
+             set_words(Words::DeepSeek, R"([\p{L}\p{M}])");
+    }
+    return read_cased_words();
+  }
+
+  TOKLOAD_COLD bool read_cased_words() {
+    if (choices_.size() < 2) return false;
+    if (choices_[0].children.size() == 4 && choices_[1].children.size() == 4) {
+      const Tree& ending = choices_[0].children[3];
+      const bool optional = ending.kind == regex::Kind::Repeat &&
+                            ending.greed != regex::Greed::Lazy && ending.min == 0 &&
+                            ending.max == 1;
+      if (!optional || ending != choices_[1].children[3]) return false;
+      family_.contractions = contractions_of(ending.child());
+      if (family_.contractions == Contractions::None) return false;
+      choices_[0].children.pop_back();
+      choices_[1].children.pop_back();
+    }
+    if (!take(R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)") ||
+        !take(R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]+[\p{Ll}\p{Lm}\p{Lo}\p{M}]*)")) {
+      return false;
+    }
+    family_.capitals = set_of(R"([\p{Lu}\p{Lt}])");
+    family_.caseless = set_of(R"([\p{Lm}\p{Lo}\p{M}])");
+    family_.marks = set_of(R"(\p{M})");
+    return set_words(Words::Cased, R"([\p{L}\p{M}])");
+  }
+
+  TOKLOAD_COLD bool set_words(Words words, std::string_view letters) {
+    family_.words = words;
+    family_.letters = set_of(letters);
+    return true;
+  }
+
+  TOKLOAD_COLD bool read_numbers() {
+    if (family_.words == Words::DeepSeek) return true;
+    family_.digits = set_of(R"(\p{N})");
+    family_.digit_group = take(R"(\p{N}{1,3})") ? 3 : take(R"(\p{N})") ? 1 : SplitFamily::kAnyCount;
+    if (family_.digit_group != SplitFamily::kAnyCount || take(R"(\p{N}+)")) return true;
+    family_.space_leads_digits = take(R"( ?\p{N}+)");
+    return family_.space_leads_digits;
+  }
+
+  TOKLOAD_COLD bool read_punctuation() {
+    using Tail = SplitFamily::Tail;
+    family_.spaces = unicode::white_space();
+    family_.punctuation =
+        family_.words == Words::DeepSeek
+            ? set_of(R"([\p{P}\p{S}])")
+            : ~(family_.spaces | family_.digits | family_.letters) | family_.marks;
+    for (const auto& [tail, pattern] :
+         {std::pair{Tail::Newlines, R"( ?x+[\r\n]*)"},
+          std::pair{Tail::NewlinesAndSlashes, R"( ?x+[\r\n/]*)"}, std::pair{Tail::None, " ?x+"}}) {
+      Tree known = tree_of(pattern);
+      known.children[1].children[0].set = family_.punctuation;
+      if (next_ == choices_.size() || choices_[next_] != known) continue;
+      family_.tail = tail;
+      ++next_;
+      return true;
+    }
+    return false;
+  }
+
+  TOKLOAD_COLD bool read_white_space() {
+    family_.last_space_whole = take(R"(\s++$)") || take(R"(\s+$)");
+    family_.newlines_end_space = take(R"(\s*[\r\n]+)") || take(R"(\s*[\r\n])");
+    return take(R"(\s+(?!\S))") && (take(R"(\s+)") || take(R"(\s)")) && next_ == choices_.size();
+  }
+
+  std::vector<Tree> choices_;
+  std::size_t next_ = 0;
+  SplitFamily family_;
+};
+
+}  // namespace tokload::detail

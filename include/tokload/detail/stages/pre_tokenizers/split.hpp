@@ -1,0 +1,64 @@
+#pragma once
+
+#include "tokload/detail/regex/regex.hpp"
+#include "tokload/detail/spec/stages.hpp"
+#include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
+#include "tokload/detail/support/errors.hpp"
+
+namespace tokload::detail {
+
+/// Splits at the matches of any pattern.
+class Split final : public PreTokenizer {
+ public:
+  Split(Regex regex, spec::Behavior behavior, bool invert)
+      : regex_(std::move(regex)), behavior_(behavior), invert_(invert) {}
+
+  Status split(Pieces& pieces, Buffer<Range>& out) const override {
+    for (const Range piece : pieces.ranges) {
+      pieces.matches.clear();
+      TOKLOAD_TRY(regex_.find_all(pieces.text[piece], pieces.matches,
+                                  pieces.continues && piece.begin == 0));
+      divide(piece, pieces.matches, out);
+    }
+    return {};
+  }
+
+ private:
+  /// Whether a part stays with the one before it. A delimiter is a match or, inverted, a gap.
+  [[nodiscard]] bool joins(bool after_delimiter, bool is_delimiter) const {
+    switch (behavior_) {
+      case spec::Behavior::MergedWithPrevious: return is_delimiter && !after_delimiter;
+      case spec::Behavior::MergedWithNext: return after_delimiter && !is_delimiter;
+      case spec::Behavior::Contiguous: return is_delimiter == after_delimiter;
+      default: return false;
+    }
+  }
+
+  void divide(Range piece, const Buffer<Range>& matches, Buffer<Range>& out) const {
+    Range* next = out.room(2 * matches.size() + 1);
+    Range open{piece.begin, piece.begin};
+    bool after_delimiter = false;
+    const auto take = [&](std::uint32_t end, bool is_delimiter) {
+      if (!joins(after_delimiter, is_delimiter)) {
+        if (!open.empty()) *next++ = open;
+        open.begin = open.end;
+      }
+      open.end = end;
+      if (is_delimiter && behavior_ == spec::Behavior::Removed) open.begin = end;
+      after_delimiter = is_delimiter;
+    };
+    for (const Range match : matches) {
+      if (piece.begin + match.begin != open.end) take(piece.begin + match.begin, invert_);
+      take(piece.begin + match.end, !invert_);
+    }
+    if (open.end != piece.end) take(piece.end, invert_);
+    if (!open.empty()) *next++ = open;
+    out.set_end(next);
+  }
+
+  Regex regex_;
+  spec::Behavior behavior_;
+  bool invert_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,89 @@
+// Word-sized operations that C++17 lacks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "tokload/detail/support/config.hpp"
+
+#if !defined(__GNUC__)
+#include <intrin.h>
+#endif
+
+namespace tokload::detail {
+
+constexpr std::uint8_t byte_of(char c) { return static_cast<std::uint8_t>(c); }
+
+/// For sizes and positions that a limit has already bounded.
+template <class Integer>
+constexpr std::uint32_t to_u32(Integer value) {
+  return static_cast<std::uint32_t>(value);
+}
+
+template <class T>
+TOKLOAD_ALWAYS_INLINE T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+TOKLOAD_ALWAYS_INLINE void store(void* to, const T& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// std::min and std::max by value. Through references, compilers often make them branches.
+template <class T>
+constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// The lowest `count` bits, for any count.
+constexpr std::uint64_t low_bits(std::size_t count) {
+  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+#if defined(__GNUC__)
+/// Positions of the lowest and highest set bit; `bits` is not zero.
+TOKLOAD_ALWAYS_INLINE unsigned lowest_bit(std::uint64_t bits) {
+  return static_cast<unsigned>(__builtin_ctzll(bits));
+}
+TOKLOAD_ALWAYS_INLINE unsigned highest_bit(std::uint64_t bits) {
+  return 63U ^ static_cast<unsigned>(__builtin_clzll(bits));
+}
+TOKLOAD_ALWAYS_INLINE unsigned count_bits(std::uint64_t bits) {
+  return static_cast<unsigned>(__builtin_popcountll(bits));
+}
+TOKLOAD_ALWAYS_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+#else
+inline unsigned lowest_bit(std::uint64_t bits) {
+  unsigned long at;
+  _BitScanForward64(&at, bits);
+  return at;
+}
+inline unsigned highest_bit(std::uint64_t bits) {
+  unsigned long at;
+  _BitScanReverse64(&at, bits);
+  return at;
+}
+inline unsigned count_bits(std::uint64_t bits) {
+  bits -= (bits >> 1) & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+  bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+  return static_cast<unsigned>((bits * 0x0101010101010101) >> 56);
+}
+inline void prefetch(const void* address) {
+#if defined(_M_X64)
+  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+#else
+  __prefetch(address);
+#endif
+}
+#endif
+
+}  // namespace tokload::detail

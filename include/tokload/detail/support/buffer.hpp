@@ -1,0 +1,114 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "tokload/detail/support/config.hpp"
+#include "tokload/detail/support/memory.hpp"
+
+namespace tokload::detail {
+
+/// Bytes that may be read past the end of a Buffer, a Table or a Text, so that fixed-width loads
+/// need no tail case. Their values mean nothing. A Buffer's may also be written.
+inline constexpr std::size_t kPadding = 128;
+
+/// A growable, padded array of plain data that does not initialise its elements.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Buffer() = default;
+  Buffer(std::size_t size, const T& value) { assign(size, value); }
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Buffer() {
+    if (data_ != nullptr) deallocate(data_, bytes_for(capacity_));
+  }
+
+  [[nodiscard]] T* data() { return data_; }
+  [[nodiscard]] const T* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] T* begin() { return data_; }
+  [[nodiscard]] T* end() { return data_ + size_; }
+  [[nodiscard]] const T* begin() const { return data_; }
+  [[nodiscard]] const T* end() const { return data_ + size_; }
+  [[nodiscard]] T& back() { return data_[size_ - 1]; }
+  T& operator[](std::size_t at) { return data_[at]; }
+  const T& operator[](std::size_t at) const { return data_[at]; }
+
+  /// Makes room for `count` more elements and returns the end, to write at before `set_end`.
+  TOKLOAD_ALWAYS_INLINE T* room(std::size_t count) {
+    if (TOKLOAD_UNLIKELY(count >= capacity_ - size_)) grow(size_ + count + 1);
+    return end();
+  }
+  void set_end(const T* end) { size_ = static_cast<std::size_t>(end - data_); }
+
+  void clear() { size_ = 0; }
+  void resize(std::size_t size) {
+    if (size >= capacity_) grow(size + 1);
+    size_ = size;
+  }
+  void assign(std::size_t size, const T& value) {
+    clear();
+    resize(size);
+    std::fill(begin(), end(), value);
+  }
+  TOKLOAD_ALWAYS_INLINE void push_back(T value) {
+    *room(1) = value;
+    ++size_;
+  }
+  void pop_back() { --size_; }
+  /// `from` must not point into this buffer.
+  void append(const T* from, std::size_t count) {
+    T* to = room(count);
+    if (count != 0) std::memcpy(to, from, count * sizeof(T));
+    size_ += count;
+  }
+
+  [[nodiscard]] std::size_t bytes_held() const { return capacity_ * sizeof(T); }
+  /// Frees the memory, and so empties the buffer, if it holds more than `bytes`.
+  void release_above(std::size_t bytes) {
+    if (TOKLOAD_UNLIKELY(bytes_held() > bytes)) *this = Buffer();
+  }
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+ private:
+  static std::size_t bytes_for(std::size_t capacity) { return capacity * sizeof(T) + kPadding; }
+
+  TOKLOAD_NOINLINE void grow(std::size_t needed) {
+    Buffer grown;
+    grown.capacity_ = std::max(needed, 2 * capacity_);
+    grown.data_ = static_cast<T*>(allocate(bytes_for(grown.capacity_)));
+    grown.size_ = size_;
+    if (size_ != 0) std::memcpy(grown.data_, data_, size_ * sizeof(T));
+    swap(grown);
+  }
+
+  T* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+template <class... Buffers>
+std::size_t sum_of_bytes(const Buffers&... buffers) {
+  return (buffers.bytes_held() + ...);
+}
+
+inline std::string_view view(const Buffer<char>& bytes) { return {bytes.data(), bytes.size()}; }
+inline void append(Buffer<char>& bytes, std::string_view more) {
+  bytes.append(more.data(), more.size());
+}
+
+}  // namespace tokload::detail

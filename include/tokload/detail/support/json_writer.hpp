@@ -1,0 +1,38 @@
+// Writes JSON strings.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tokload/detail/support/utf8.hpp"
+
+namespace tokload::detail {
+
+/// Appends `text` in quotes, escaped as Python's json.dumps escapes it. Bytes that are not UTF-8
+/// become U+FFFD.
+inline void append_json_string(std::string& json, std::string_view text, bool ascii_only = false) {
+  constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t", kLetters = "\"\\bfnrt";
+  const auto append_unit = [&json](char32_t unit) {
+    json += "\\u";
+    for (int shift = 12; shift >= 0; shift -= 4) json += "0123456789abcdef"[(unit >> shift) & 15];
+  };
+  json += '"';
+  while (!text.empty()) {
+    const utf8::Char next = utf8::decode_checked(text);
+    const char32_t code = next.code == utf8::kInvalid ? 0xFFFD : next.code;
+    if (code >= 0x20 && code != '"' && code != '\\' && (code < 0x7F || !ascii_only)) {
+      utf8::append(json, code);
+    } else if (const std::size_t at = kEscaped.find(text[0]); at != kEscaped.npos) {
+      json += {'\\', kLetters[at]};
+    } else if (code < 0x10000) {
+      append_unit(code);
+    } else {
+      append_unit(0xD800 + ((code - 0x10000) >> 10));
+      append_unit(0xDC00 + (code & 0x3FF));
+    }
+    text.remove_prefix(next.size);
+  }
+  json += '"';
+}
+
+}  // namespace tokload::detail

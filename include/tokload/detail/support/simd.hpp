@@ -1,0 +1,348 @@
+// SIMD primitives on blocks of 64 bytes. Algorithms are written once, as templates on the block
+// type, and `simd::run` picks the type for the CPU.
+//
+// Each block type has:
+//   Block(const void*)      loads 64 bytes
+//   store(void*)
+//   bit<N>()                a mask with bit i set where byte i has bit N set
+//   equal(byte), in(set)    a mask of the bytes that are equal to `byte`, or in `set`
+//   translate(table)        replaces each ASCII byte from a 128-byte table, and the others with 0
+//   least(const uint32_t*)  static: the least of 64 numbers
+//   lowest(uint64_t)        static: the position of the lowest set bit, or anything for 0
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+#include "tokload/detail/support/bits.hpp"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#include <immintrin.h>
+#define TOKLOAD_HAS_AVX2 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#include <arm_neon.h>
+#define TOKLOAD_HAS_NEON 1
+#endif
+
+#if defined(__GNUC__)
+#define TOKLOAD_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define TOKLOAD_AVX2
+#endif
+
+namespace tokload::detail {
+
+/// A set of byte values, laid out for a shuffle: a row for each top bit and low nibble.
+class ByteSet {
+ public:
+  constexpr ByteSet() = default;
+  constexpr explicit ByteSet(std::string_view bytes) {
+    for (const char byte : bytes) add(byte_of(byte));
+  }
+  constexpr void add(std::uint8_t byte) { rows_[row_of(byte)] |= bit_of(byte); }
+  constexpr void add(std::uint8_t first, std::uint8_t last) {
+    for (unsigned byte = first; byte <= last; ++byte) add(static_cast<std::uint8_t>(byte));
+  }
+  [[nodiscard]] constexpr bool contains(std::uint8_t byte) const {
+    return (rows_[row_of(byte)] & bit_of(byte)) != 0;
+  }
+  [[nodiscard]] const std::uint8_t* rows() const { return rows_.data(); }
+
+ private:
+  static constexpr unsigned row_of(unsigned byte) { return (byte >> 7 << 4) | (byte & 15); }
+  static constexpr std::uint8_t bit_of(unsigned byte) {
+    return static_cast<std::uint8_t>(1U << (byte >> 4 & 7));
+  }
+  std::array<std::uint8_t, 32> rows_{};
+};
+
+/// Compares 16 bytes, with instructions that every CPU of the target has.
+TOKLOAD_ALWAYS_INLINE bool equal16(const void* a, const void* b) {
+#if defined(TOKLOAD_HAS_AVX2)
+  return _mm_movemask_epi8(_mm_cmpeq_epi8(load<__m128i>(a), load<__m128i>(b))) == 0xFFFF;
+#else
+  using Halves = std::array<std::uint64_t, 2>;
+  const auto x = load<Halves>(a), y = load<Halves>(b);
+  return ((x[0] ^ y[0]) | (x[1] ^ y[1])) == 0;
+#endif
+}
+
+/// Likewise: the first place of `wanted` among seven of eight numbers, or 7.
+TOKLOAD_ALWAYS_INLINE unsigned find_in_seven(const std::uint32_t* numbers, std::uint32_t wanted) {
+#if defined(TOKLOAD_HAS_AVX2)
+  const __m128i all = _mm_set1_epi32(static_cast<int>(wanted));
+  const __m128i equal = _mm_packs_epi32(_mm_cmpeq_epi32(load<__m128i>(numbers), all),
+                                        _mm_cmpeq_epi32(load<__m128i>(numbers + 4), all));
+  return lowest_bit(to_u32(_mm_movemask_epi8(equal)) | 1U << 14) / 2;
+#elif defined(TOKLOAD_HAS_NEON)
+  const uint32x4_t all = vdupq_n_u32(wanted);
+  const uint16x8_t equal = vcombine_u16(vmovn_u32(vceqq_u32(vld1q_u32(numbers), all)),
+                                        vmovn_u32(vceqq_u32(vld1q_u32(numbers + 4), all)));
+  const std::uint64_t bytes = vget_lane_u64(vreinterpret_u64_u8(vmovn_u16(equal)), 0);
+  return lowest_bit(bytes | std::uint64_t{1} << 56) / 8;
+#else
+  unsigned equal = 1U << 7;
+  for (unsigned at = 0; at < 7; ++at) equal |= unsigned{numbers[at] == wanted} << at;
+  return lowest_bit(equal);
+#endif
+}
+
+namespace simd {
+
+inline constexpr std::size_t kBlock = 64;
+
+/// What `translate` looks bytes up in.
+class AsciiTable {
+ public:
+  AsciiTable() = default;
+  explicit AsciiTable(const std::uint8_t* values) {
+    for (std::size_t at = 0; at < 128; ++at) {
+      values_[at] = values[at];
+      steps_[at] = static_cast<std::uint8_t>(values[at] ^ (at < 16 ? 0 : values[at - 16]));
+    }
+  }
+  [[nodiscard]] const std::uint8_t* values() const { return values_.data(); }
+  /// Each row of 16 XORed with the row before, for CPUs that shuffle only 16 bytes.
+  [[nodiscard]] const std::uint8_t* steps() const { return steps_.data(); }
+
+ private:
+  std::array<std::uint8_t, 128> values_{}, steps_{};
+};
+
+class Portable {
+ public:
+  explicit Portable(const void* from) { std::memcpy(bytes_.data(), from, kBlock); }
+  void store(void* to) const { std::memcpy(to, bytes_.data(), kBlock); }
+
+  template <int N>
+  [[nodiscard]] std::uint64_t bit() const {
+    return gather([](std::uint64_t word) { return word >> N; });
+  }
+  [[nodiscard]] std::uint64_t equal(std::uint8_t byte) const {
+    return gather([byte](std::uint64_t word) {
+      const std::uint64_t differs = word ^ (byte * kOnes);
+      return ~(((differs & 0x7F * kOnes) + 0x7F * kOnes) | differs) >> 7;
+    });
+  }
+  [[nodiscard]] std::uint64_t in(const ByteSet& set) const {
+    std::uint64_t mask = 0;
+    for (std::size_t at = 0; at < kBlock; ++at)
+      mask |= std::uint64_t{set.contains(bytes_[at])} << at;
+    return mask;
+  }
+  void translate(const AsciiTable& table) {
+    for (std::uint8_t& byte : bytes_) byte = byte < 128 ? table.values()[byte] : std::uint8_t{0};
+  }
+  static unsigned lowest(std::uint64_t bits) { return lowest_bit(bits | std::uint64_t{1} << 63); }
+  static std::uint32_t least(const std::uint32_t* numbers) {
+    std::uint32_t least = numbers[0];
+    for (std::size_t at = 0; at < kBlock; ++at) least = std::min(least, numbers[at]);
+    return least;
+  }
+
+ private:
+  static constexpr std::uint64_t kOnes = 0x0101010101010101;
+
+  /// Collects the lowest bit of each byte of `flags(word)`.
+  template <class Flags>
+  [[nodiscard]] std::uint64_t gather(const Flags& flags) const {
+    std::uint64_t mask = 0;
+    for (std::size_t at = 0; at < kBlock; at += 8) {
+      mask |= ((flags(load<std::uint64_t>(&bytes_[at])) & kOnes) * 0x0102040810204080) >> 56 << at;
+    }
+    return mask;
+  }
+
+  std::array<std::uint8_t, kBlock> bytes_;
+};
+
+#if defined(TOKLOAD_HAS_AVX2)
+class Avx2 {
+ public:
+  TOKLOAD_AVX2 explicit Avx2(const void* from)
+      : low_(_mm256_loadu_si256(static_cast<const __m256i*>(from))),
+        high_(_mm256_loadu_si256(static_cast<const __m256i*>(from) + 1)) {}
+  TOKLOAD_AVX2 void store(void* to) const {
+    _mm256_storeu_si256(static_cast<__m256i*>(to), low_);
+    _mm256_storeu_si256(static_cast<__m256i*>(to) + 1, high_);
+  }
+
+  template <int N>
+  [[nodiscard]] TOKLOAD_AVX2 std::uint64_t bit() const {
+    return top_bits(_mm256_slli_epi16(low_, 7 - N), _mm256_slli_epi16(high_, 7 - N));
+  }
+  [[nodiscard]] TOKLOAD_AVX2 std::uint64_t equal(std::uint8_t byte) const {
+    return top_bits(_mm256_cmpeq_epi8(low_, all(byte)), _mm256_cmpeq_epi8(high_, all(byte)));
+  }
+  [[nodiscard]] TOKLOAD_AVX2 std::uint64_t in(const ByteSet& set) const {
+    return top_bits(members(low_, set), members(high_, set));
+  }
+  TOKLOAD_AVX2 void translate(const AsciiTable& table) {
+    low_ = translated(low_, table);
+    high_ = translated(high_, table);
+  }
+  TOKLOAD_AVX2 static unsigned lowest(std::uint64_t bits) { return to_u32(_tzcnt_u64(bits)); }
+  TOKLOAD_AVX2 static std::uint32_t least(const std::uint32_t* numbers) {
+    const __m256i eight = _mm256_min_epu32(
+        _mm256_min_epu32(Avx2(numbers).lesser(), Avx2(numbers + 16).lesser()),
+        _mm256_min_epu32(Avx2(numbers + 32).lesser(), Avx2(numbers + 48).lesser()));
+    __m128i four = _mm_min_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+    four = _mm_min_epu32(four, _mm_shuffle_epi32(four, 0x4E));
+    return to_u32(_mm_cvtsi128_si32(_mm_min_epu32(four, _mm_shuffle_epi32(four, 0xB1))));
+  }
+
+ private:
+  [[nodiscard]] TOKLOAD_AVX2 __m256i lesser() const { return _mm256_min_epu32(low_, high_); }
+  TOKLOAD_AVX2 static __m256i all(std::uint8_t byte) {
+    return _mm256_set1_epi8(static_cast<char>(byte));
+  }
+  /// Looks the low nibbles up in 16 bytes; an index with its top bit set gives 0.
+  TOKLOAD_AVX2 static __m256i shuffle(const void* row, __m256i indices) {
+    const __m128i entries = _mm_loadu_si128(static_cast<const __m128i*>(row));
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), indices);
+  }
+  TOKLOAD_AVX2 static std::uint64_t top_bits(__m256i low, __m256i high) {
+    const std::uint64_t upper = to_u32(_mm256_movemask_epi8(high));
+    return upper << 32 | to_u32(_mm256_movemask_epi8(low));
+  }
+  TOKLOAD_AVX2 static __m256i members(__m256i bytes, const ByteSet& set) {
+    const __m256i row = _mm256_or_si256(
+        shuffle(set.rows(), bytes), shuffle(set.rows() + 16, _mm256_xor_si256(bytes, all(0x80))));
+    const __m256i powers = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201));
+    const __m256i bit =
+        _mm256_shuffle_epi8(powers, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), all(7)));
+    return _mm256_cmpeq_epi8(_mm256_and_si256(row, bit), bit);
+  }
+  /// XORs the steps of every row up to the byte's own; for later rows the index is negative.
+  TOKLOAD_AVX2 static __m256i translated(__m256i bytes, const AsciiTable& table) {
+    __m256i values = shuffle(table.steps(), bytes);
+    TOKLOAD_UNROLL
+    for (std::size_t row = 16; row < 128; row += 16) {
+      bytes = _mm256_subs_epi8(bytes, all(16));
+      values = _mm256_xor_si256(values, shuffle(table.steps() + row, bytes));
+    }
+    return values;
+  }
+
+  __m256i low_, high_;
+};
+
+TOKLOAD_COLD inline bool cpu_has_avx2() {
+#if defined(__GNUC__)
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#else
+  int basic[4], extended[4];
+  __cpuid(basic, 1);
+  __cpuidex(extended, 7, 0);
+  const bool system_saves_ymm = (basic[2] >> 27 & 1) != 0 && (_xgetbv(0) & 6) == 6;
+  return system_saves_ymm && (extended[1] >> 5 & 1) != 0 && (extended[1] >> 8 & 1) != 0;
+#endif
+}
+#endif
+
+#if defined(TOKLOAD_HAS_NEON)
+class Neon {
+ public:
+  explicit Neon(const void* from) : bytes_(vld1q_u8_x4(static_cast<const std::uint8_t*>(from))) {}
+  void store(void* to) const { vst1q_u8_x4(static_cast<std::uint8_t*>(to), bytes_); }
+
+  template <int N>
+  [[nodiscard]] std::uint64_t bit() const {
+    return gather([](uint8x16_t bytes) { return vtstq_u8(bytes, vdupq_n_u8(1U << N)); });
+  }
+  [[nodiscard]] std::uint64_t equal(std::uint8_t byte) const {
+    return gather([byte](uint8x16_t bytes) { return vceqq_u8(bytes, vdupq_n_u8(byte)); });
+  }
+  [[nodiscard]] std::uint64_t in(const ByteSet& set) const {
+    const uint8x16x2_t rows = vld1q_u8_x2(set.rows());
+    return gather([&rows](uint8x16_t bytes) {
+      const uint8x16_t row = vqtbl2q_u8(rows, vsliq_n_u8(bytes, vshrq_n_u8(bytes, 7), 4));
+      return vtstq_u8(row, vqtbl1q_u8(powers(), vshrq_n_u8(bytes, 4)));
+    });
+  }
+  void translate(const AsciiTable& table) {
+    const uint8x16x4_t low = vld1q_u8_x4(table.values());
+    const uint8x16x4_t high = vld1q_u8_x4(table.values() + 64);
+    for (uint8x16_t& bytes : bytes_.val) {
+      bytes = vqtbx4q_u8(vqtbl4q_u8(low, bytes), high, vsubq_u8(bytes, vdupq_n_u8(64)));
+    }
+  }
+  static unsigned lowest(std::uint64_t bits) { return Portable::lowest(bits); }
+  static std::uint32_t least(const std::uint32_t* numbers) {
+    const auto four = [numbers](std::size_t at) {
+      const uint32x4x4_t part = vld1q_u32_x4(numbers + at);
+      return vminq_u32(vminq_u32(part.val[0], part.val[1]), vminq_u32(part.val[2], part.val[3]));
+    };
+    return vminvq_u32(vminq_u32(vminq_u32(four(0), four(16)), vminq_u32(four(32), four(48))));
+  }
+
+ private:
+  static uint8x16_t powers() { return vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)); }
+
+  /// Collects one bit from each byte of `test(bytes)`, which is all ones or all zeros.
+  template <class Test>
+  [[nodiscard]] std::uint64_t gather(const Test& test) const {
+    const auto part = [&](int at) { return vandq_u8(test(bytes_.val[at]), powers()); };
+    const uint8x16_t sums = vpaddq_u8(vpaddq_u8(part(0), part(1)), vpaddq_u8(part(2), part(3)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+  }
+
+  uint8x16x4_t bytes_;
+};
+#endif
+
+/// Set by tests, to run the portable primitives on a CPU that has better ones.
+inline std::atomic<bool> force_portable{false};
+
+#if defined(TOKLOAD_HAS_AVX2)
+// False until initialised, which is safe: a static constructor that encodes runs portable code.
+inline const bool kHasAvx2 = cpu_has_avx2();
+
+template <class Kernel, class... Args>
+TOKLOAD_AVX2 TOKLOAD_FLATTEN auto run_avx2(Args&&... args) {
+  return Kernel::template run<Avx2>(static_cast<Args&&>(args)...);
+}
+#endif
+
+template <class Kernel, class... Args>
+TOKLOAD_NOINLINE auto run_portable(Args&&... args) {
+  return Kernel::template run<Portable>(static_cast<Args&&>(args)...);
+}
+
+/// Calls `Kernel::run<Block>(args...)` with the best block type. That function, and whatever it
+/// hands a block to, must be TOKLOAD_ALWAYS_INLINE; its slow paths should be TOKLOAD_NOINLINE.
+template <class Kernel, class PortableKernel = Kernel, class... Args>
+auto run(Args&&... args) {
+  if (TOKLOAD_LIKELY(!force_portable.load(std::memory_order_relaxed))) {
+#if defined(TOKLOAD_HAS_AVX2)
+    if (kHasAvx2) return run_avx2<Kernel>(static_cast<Args&&>(args)...);
+#elif defined(TOKLOAD_HAS_NEON)
+    return Kernel::template run<Neon>(static_cast<Args&&>(args)...);
+#endif
+  }
+  return run_portable<PortableKernel>(static_cast<Args&&>(args)...);
+}
+
+struct FindKernel {
+  template <class Block>
+  static TOKLOAD_ALWAYS_INLINE std::size_t run(std::string_view padded, std::size_t at,
+                                               const ByteSet& set) {
+    for (; at < padded.size(); at += kBlock) {
+      const std::uint64_t found = Block(padded.data() + at).in(set);
+      if (found != 0) return std::min(at + lowest_bit(found), padded.size());
+    }
+    return padded.size();
+  }
+};
+
+/// The first position from `at` whose byte is in `set`, or the size of the text.
+inline std::size_t find(std::string_view padded, std::size_t at, const ByteSet& set) {
+  return run<FindKernel>(padded, at, set);
+}
+
+}  // namespace simd
+}  // namespace tokload::detail

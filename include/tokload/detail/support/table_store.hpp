@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokload/detail/support/table.hpp"
+
+namespace tokload::detail {
+
+/// The tables that are built from a Spec, by name. A compiled file stores them, so that building
+/// from one finds each table ready.
+class TableStore {
+ public:
+  /// Changes whenever the content of any table, for the same Spec, does.
+  static constexpr std::uint32_t kLayout = 2;
+
+  struct Entry {
+    std::string name;
+    Table<char> bytes;  ///< Aligned to 8 at least.
+  };
+
+  TableStore() = default;
+  explicit TableStore(std::vector<Entry> entries) : entries_(std::move(entries)) {}
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+  /// The stored table, if there is one and `valid` accepts it; otherwise stores what `make` gives.
+  /// A stored table comes from a file, so `valid` must rule out whatever would be unsafe to use.
+  template <class T, class Make, class Valid>
+  Table<T> get(std::string_view name, const Make& make, const Valid& valid) {
+    if (const Entry* entry = find(name)) {
+      Table<T> stored = entry->bytes.as<T>();
+      if (valid(stored)) return stored;
+    }
+    Table<T> made = make();
+    put(name, made.template as<char>());
+    return made;
+  }
+
+ private:
+  TOKLOAD_COLD Entry* find(std::string_view name) {
+    for (Entry& entry : entries_) {
+      if (entry.name == name) return &entry;
+    }
+    return nullptr;
+  }
+
+  TOKLOAD_COLD void put(std::string_view name, const Table<char>& bytes) {
+    Entry* entry = find(name);
+    *(entry != nullptr ? entry : &entries_.emplace_back()) = {std::string(name), bytes};
+  }
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace tokload::detail

@@ -1,0 +1,103 @@
+// Classes of characters. Each has the version of Unicode that the reference uses for it.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokload/detail/unicode/char_set.hpp"
+#include "tokload/detail/unicode/property_data.hpp"
+
+namespace tokload::detail::unicode {
+
+/// Where membership changes, for the runs whose value is `base` plus a bit number in `mask`.
+TOKLOAD_NOINLINE inline std::vector<char32_t> edges_of_runs(Span<const std::uint32_t> runs,
+                                                            std::uint32_t mask, unsigned base) {
+  if (mask == 0) return {};
+  std::uint8_t wanted[256 + 32] = {};
+  for (unsigned bit = 0; bit < 32; ++bit) wanted[base + bit] = (mask >> bit) & 1;
+  std::vector<char32_t> edges(runs.size());
+  std::size_t count = 0;
+  unsigned inside = 0;
+  for (const std::uint32_t run : runs) {
+    edges[count] = run >> 8;
+    count += inside ^ wanted[run & 0xFF];
+    inside = wanted[run & 0xFF];
+  }
+  edges.resize(count);
+  return edges;
+}
+
+TOKLOAD_NOINLINE inline CharSet set_of_edges(const std::vector<char32_t>& edges) {
+  std::vector<CharRange> ranges(edges.size() / 2);
+  for (std::size_t at = 0; at < ranges.size(); ++at) {
+    ranges[at] = {edges[2 * at], edges[2 * at + 1] - 1};
+  }
+  return CharSet::of(std::move(ranges));
+}
+
+TOKLOAD_NOINLINE inline CharSet expand(SetRecipe recipe) {
+  const std::vector<char32_t> rough = edges_of_runs(kCategoryRuns, recipe.categories, 0);
+  std::vector<char32_t> edges(rough.size() + recipe.end - recipe.begin);
+  edges.erase(std::set_symmetric_difference(rough.begin(), rough.end(), kFlips + recipe.begin,
+                                            kFlips + recipe.end, edges.begin()),
+              edges.end());
+  return set_of_edges(edges);
+}
+
+/// The number of the group that has `name`, in a list such as "l,letter;m,mark;".
+inline std::optional<unsigned> find_name(std::string_view list, std::string_view name) {
+  unsigned group = 0;
+  for (std::size_t begin = 0, at = 0; at < list.size(); ++at) {
+    if (list[at] != ',' && list[at] != ';') continue;
+    if (list.substr(begin, at - begin) == name) return group;
+    group += list[at] == ';' ? 1U : 0U;
+    begin = at + 1;
+  }
+  return std::nullopt;
+}
+
+/// Oniguruma's \p{name}: a general category, a script, a binary property or a POSIX class, but not
+/// a block. Case, spaces, hyphens and underscores in the name do not count.
+TOKLOAD_NOINLINE inline std::optional<CharSet> property(std::string_view name) {
+  std::string key;
+  for (const char c : name) {
+    if (c == ' ' || c == '-' || c == '_') continue;
+    key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  if (const auto at = find_name(kPropertyNames, key)) return expand(kProperties[*at]);
+  if (const auto at = find_name(kScriptNames, key)) {
+    return set_of_edges(edges_of_runs(kScriptRuns, 1, *at));
+  }
+  return std::nullopt;
+}
+
+inline CharSet white_space() { return *property("space"); }
+
+constexpr bool is_white_space(char32_t code) {
+  if (code < 0x1680)
+    return code == ' ' || (code >= 9 && code <= 13) || code == 0x85 || code == 0xA0;
+  return code == 0x1680 || (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x2029 ||
+         code == 0x202F || code == 0x205F || code == 0x3000;
+}
+
+/// \w in Rust's regex crate: for the Whitespace pre-tokenizer and `single_word` tokens.
+inline CharSet word_chars() { return expand(kWordChars); }
+
+/// What the Digits pre-tokenizer splits at.
+inline CharSet numeric() { return expand(kNumeric); }
+
+/// What Punctuation and BertPreTokenizer split at.
+inline CharSet bert_punctuation() { return expand(kBertPunctuation); }
+
+/// A number shared by the characters that UnicodeScripts keeps together, or kAnyScript.
+inline std::uint8_t script_of(char32_t code) {
+  const std::uint32_t* after = std::upper_bound(
+      std::begin(kScriptGroupRuns), std::end(kScriptGroupRuns), std::uint32_t{code} << 8 | 0xFF);
+  return static_cast<std::uint8_t>(after[-1]);
+}
+
+}  // namespace tokload::detail::unicode

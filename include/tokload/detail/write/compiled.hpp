@@ -1,0 +1,80 @@
+// Writes a compiled file. Equal tokenizers give equal bytes, on any machine.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tokload/detail/load/compiled/layout.hpp"
+#include "tokload/detail/load/discover/sniff.hpp"
+
+namespace tokload::detail {
+namespace compiled {
+
+/// Writes whatever it is given: the rules are the reader's to check.
+class Writer {
+ public:
+  explicit Writer(std::uint32_t layout) : file_(kCompiledMagic) {
+    number(kVersion);
+    number(layout);
+    file_.resize(kHeaderBytes);
+  }
+
+  static bool ok() { return true; }
+  static bool require(bool holds, const char*) { return holds; }
+
+  void byte(std::uint8_t value) { file_ += static_cast<char>(value); }
+  void number(std::uint32_t value) { file_.append(reinterpret_cast<const char*>(&value), 4); }
+  void bytes(std::string_view text) {
+    number(to_u32(text.size()));
+    file_ += text;
+  }
+  template <class Element>
+  void array(const Table<Element>& table) {
+    number(to_u32(table.size()));
+    pad_to(kAlignment);
+    const Table<char> raw = table.template as<char>();
+    file_.append(raw.begin(), raw.end());
+  }
+
+  std::string finish() && {
+    file_.append(kTailBytes, '\0');
+    pad_to(kChecksumBlock);
+    file_.append(kChecksumBytes, '\0');
+    seal(file_);
+    return std::move(file_);
+  }
+
+  /// Fills in the size and the checksum.
+  static void seal(std::string& file) {
+    store(&file[kSizeAt], std::uint64_t{file.size()});
+    const std::size_t body = file.size() - kChecksumBytes;
+    store(&file[body], checksum({file.data(), body}));
+  }
+
+ private:
+  void pad_to(std::size_t multiple) { file_.append((0 - file_.size()) % multiple, '\0'); }
+
+  std::string file_;
+};
+
+}  // namespace compiled
+
+/// `tables` are those that were built from `spec`, in the layout `layout`.
+TOKLOAD_COLD inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables,
+                                               std::uint32_t layout = TableStore::kLayout) {
+  using namespace compiled;
+  StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
+                              spec.vocabulary.scores};
+  Writer writer(layout);
+  compiled::Fields<Writer>(writer).all(vocabulary, spec);
+
+  tables.push_back({std::string(kIndexTable), spec.vocabulary.index.slots().as<char>()});
+  writer.number(to_u32(tables.size()));
+  for (const TableStore::Entry& table : tables) {
+    writer.bytes(table.name);
+    writer.array(table.bytes);
+  }
+  return std::move(writer).finish();
+}
+
+}  // namespace tokload::detail

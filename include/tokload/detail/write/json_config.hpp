@@ -1,0 +1,89 @@
+// Writes the files that go beside tokenizer.json. What they held before and tokload does not know,
+// such as model_max_length, is kept.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokload/detail/load/discover/sidecars.hpp"
+#include "tokload/detail/write/json.hpp"
+
+namespace tokload::detail {
+
+/// An object of `members`, and then of those of `old` that are neither among them nor `dropped`.
+inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
+                              std::string_view dropped = "") {
+  const auto own = static_cast<std::ptrdiff_t>(members.size());
+  for (const Json& member : old) {
+    const auto same = [&](const JsonText::Member& ours) { return ours.first == member.key(); };
+    if (!is_listed(dropped, member.key()) &&
+        std::none_of(members.begin(), members.begin() + own, same)) {
+      members.push_back({member.key(), JsonText::copy_of(member)});
+    }
+  }
+  return JsonText::object(members).text() + "\n";
+}
+
+/// Whether a framing is nothing, or the one token `id`.
+inline bool is_at_most(const std::vector<TokenId>& framing, TokenId id) {
+  return framing.empty() || (framing.size() == 1 && framing[0] == id);
+}
+
+/// `added` are the tokens that tokenizer.json lists.
+inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
+                                          const std::vector<AddedToken>& added,
+                                          std::string_view tokenizer_class, const Json& old) {
+  std::vector<JsonText::Member> members{{"tokenizer_class", tokenizer_class}};
+  const Roles& roles = spec.roles;
+  for (const auto& [key, id] : {std::pair{"bos_token", roles.bos},
+                                {"eos_token", roles.eos},
+                                {"unk_token", roles.unk},
+                                {"sep_token", roles.sep},
+                                {"pad_token", roles.pad},
+                                {"cls_token", roles.cls},
+                                {"mask_token", roles.mask}}) {
+    // To name any other token would make it a special one.
+    const auto has_id = [id = id](const AddedToken& token) { return token.id == id; };
+    const auto token = std::find_if(added.rbegin(), added.rend(), has_id);
+    members.push_back({key, token != added.rend() ? token->content : JsonText()});
+  }
+  // Older readers rebuild the post-processor from these two, so they are stated only if they can.
+  if (is_at_most(info.prefix_ids, roles.bos) && is_at_most(info.suffix_ids, roles.eos)) {
+    members.push_back({"add_bos_token", !info.prefix_ids.empty()});
+    members.push_back({"add_eos_token", !info.suffix_ids.empty()});
+  }
+  members.push_back({"clean_up_tokenization_spaces", spec.clean_up_spaces});
+
+  std::vector<JsonText> templates;
+  for (const auto& [name, text] : spec.chat_templates) {
+    templates.push_back(JsonText::object({{"name", name}, {"template", text}}));
+  }
+  if (templates.size() == 1 && spec.chat_templates[0].name == "default") {
+    members.push_back({"chat_template", spec.chat_templates[0].text});
+  } else if (!templates.empty()) {
+    members.push_back({"chat_template", JsonText::array(templates)});
+  }
+
+  std::vector<std::string> ids;
+  std::vector<JsonText::Member> by_id;
+  ids.reserve(added.size());
+  for (const AddedToken& token : added) {
+    by_id.push_back({ids.emplace_back(std::to_string(token.id)),
+                     JsonText::object(JsonWriter::describe(token))});
+  }
+  members.push_back({"added_tokens_decoder", JsonText::object(by_id)});
+
+  // These name other files or code, or would make transformers change the pipeline.
+  const bool same_class = old["tokenizer_class"].string() == tokenizer_class;
+  return write_over(std::move(members), old,
+                    concat({"add_bos_token add_eos_token name_or_path tokenizer_file vocab_file "
+                            "merges_file special_tokens_map_file",
+                            same_class ? "" : " auto_map add_prefix_space legacy"}));
+}
+
+inline std::string write_generation_config(const std::vector<TokenId>& stop_ids, const Json& old) {
+  return write_over({{"eos_token_id", JsonText::array({stop_ids.begin(), stop_ids.end()})}}, old);
+}
+
+}  // namespace tokload::detail

@@ -1,0 +1,145 @@
+#include "tokload/detail/decode/stream_decoder.hpp"
+
+#include "stages/decoders/recorded_chains.hpp"
+#include "testing.hpp"
+
+namespace stream_decoder_test {
+
+using namespace recorded_chains;
+using Pieces = std::vector<std::string>;
+
+const std::string kMark(utf8::kSpaceMark), kBad(utf8::kReplacement);
+
+/// What each push gives, and then the flush.
+Pieces pieces_of(const Detokenizer& detokenizer, StreamState& state, Span<const TokenId> ids) {
+  StreamDecoder stream(detokenizer, state);
+  Pieces pieces;
+  for (const TokenId id : ids) pieces.emplace_back(stream.push(id).value());
+  pieces.emplace_back(stream.flush().value());
+  return pieces;
+}
+
+Pieces pieces_of(std::string_view name, const Ids& prompt, const Ids& ids, Pieces stops = {}) {
+  const Detokenizer detokenizer = detokenizer_like(name);
+  StreamState state(false, std::move(stops));
+  REQUIRE(StreamDecoder(detokenizer, state).prime(prompt));
+  return pieces_of(detokenizer, state, ids);
+}
+
+std::string join_whole_characters(const Pieces& pieces) {
+  std::string text;
+  for (const std::string& piece : pieces) {
+    if (!simdjson::validate_utf8(piece)) FAIL("a piece splits a character");
+    text += piece;
+  }
+  return text;
+}
+
+TEST_CASE("a stream gives what one call gives") {
+  std::mt19937 random(2);
+  std::size_t index = 0;
+  for (const DecoderList& stages : chains_to_try(random, 300)) {
+    const Detokenizer detokenizer = detokenizer_of(stages);
+    StreamState state(false, {});
+    for (int round = ++index < 15 ? 500 : 50; round != 0; --round) {
+      const Ids ids = random_ids(random);
+      state.skip_special = random() % 2 == 0;
+      const DecodeOptions options{state.skip_special};
+      std::string whole = detokenizer.decode(ids, options).value();
+      if (testing::contains(whole, kBad)) {
+        whole = decode_plainly(detokenizer, ids, options, BadBytes::Replaced);
+      }
+      const std::string joined = join_whole_characters(pieces_of(detokenizer, state, ids));
+      if (joined == whole) continue;
+      CAPTURE(index, ids, state.skip_special);
+      REQUIRE(joined == whole);
+    }
+  }
+}
+
+TEST_CASE("a primed stream gives what follows the prompt's text") {
+  std::mt19937 random(3);
+  std::size_t compared = 0;
+  for (const DecoderList& stages : chains_to_try(random, 100)) {
+    const Detokenizer detokenizer = detokenizer_of(stages);
+    StreamState state(false, {});
+    for (int round = 0; round < 50; ++round) {
+      const Ids ids = random_ids(random);
+      const Span<const TokenId> prompt(ids.data(), random() % (ids.size() + 1));
+      const std::string whole = detokenizer.decode(ids, {}).value();
+      const std::string start = detokenizer.decode(prompt, {}).value();
+      if (testing::contains(whole, kBad) || !starts_with(whole, start)) continue;
+
+      CAPTURE(ids, prompt.size());
+      REQUIRE(StreamDecoder(detokenizer, state).prime(prompt));
+      StreamState copy = state;
+      const Pieces pieces =
+          pieces_of(detokenizer, copy, Span<const TokenId>(ids).from(prompt.size()));
+      REQUIRE(start + join_whole_characters(pieces) == whole);
+      ++compared;
+    }
+  }
+  CHECK(compared > 1000);
+}
+
+TEST_CASE("a stream gives each character as soon as it is whole") {
+  const Ids ids = ids_of({kMark + "a", "<0x0A>", "<0xC3>", "<0x96>", "<0xFF>", "<0x0A>", "<0xE2>"});
+  for (const char* name : {"llama", "chatglm3", "llm-jp", "sentencepiece"}) {
+    CHECK(pieces_of(name, {}, ids) == Pieces{"a", "\n", "", "\xC3\x96", kBad, "\n", "", kBad});
+  }
+}
+
+TEST_CASE("a prompt may end inside a character") {
+  CHECK(pieces_of("llama", ids_of({"a", "<0xC3>"}), ids_of({"<0x96>", kMark + "a"})) ==
+        Pieces{"\xC3\x96", " a", ""});
+  CHECK(pieces_of("gpt2", ids_of({"a\xC3\xA2\xC4\xB8"}), ids_of({"\xC4\xA3"})) ==
+        Pieces{kMark, ""});
+}
+
+TEST_CASE("what may start a stop string is held back") {
+  CHECK(pieces_of("gemma", {}, ids_of({"b", "a", ".", "aa", "b", "."}), {"ab"}) ==
+        Pieces{"b", "", "a.", "a", "", "", ""});
+  CHECK(pieces_of("gemma", ids_of({"a"}), ids_of({"b", "a"}), {"", "ab"}) == Pieces{"b", "", "a"});
+}
+
+TEST_CASE("a stream ends at the first stop string to be complete") {
+  std::mt19937 random(4);
+  const Detokenizer gemma = detokenizer_like("gemma");
+  const Ids choices = ids_of({"a", "b", "ab", "aa"});
+  for (int round = 0; round < 2000; ++round) {
+    Pieces stops(3);
+    for (std::string& stop : stops) {
+      for (auto size = 2 + random() % 5; size != 0; --size) stop += "ab"[random() % 2];
+    }
+    Ids ids(random() % 12);
+    for (TokenId& id : ids) id = choices[random() % choices.size()];
+
+    const std::string whole = gemma.decode(ids, {}).value();
+    std::optional<std::size_t> first;
+    std::pair<std::size_t, std::size_t> end_and_begin{whole.size() + 1, whole.size()};
+    for (std::size_t i = 0; i < stops.size(); ++i) {
+      const std::size_t at = whole.find(stops[i]);
+      if (at == whole.npos || std::pair(at + stops[i].size(), at) >= end_and_begin) continue;
+      end_and_begin = {at + stops[i].size(), at};
+      first = i;
+    }
+
+    StreamState state(false, stops);
+    CAPTURE(whole, stops);
+    REQUIRE(join_whole_characters(pieces_of(gemma, state, ids)) ==
+            whole.substr(0, end_and_begin.second));
+    REQUIRE((state.stopped_by == first));
+  }
+}
+
+TEST_CASE("an id out of range leaves a stream as it was") {
+  const Detokenizer llama = detokenizer_like("llama");
+  StreamState state(false, {});
+  StreamDecoder stream(llama, state);
+  REQUIRE(stream.prime(ids_of({"<0xC3>"})));
+  CHECK(!stream.push(-1));
+  CHECK(!stream.prime({1, 1 << 20}));
+  CHECK(stream.push(ids_of({"<0x96>"})[0]).value() == "\xC3\x96");
+}
+
+}  // namespace stream_decoder_test
