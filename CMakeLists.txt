@@ -19,6 +19,7 @@ option(TOKLOAD_BUILD_FUZZERS "Build the libFuzzer targets, which needs Clang" OF
 option(TOKLOAD_INSTALL "Add rules to install and package tokload" ${top_level})
 option(TOKLOAD_WITH_RE2 "Run regular expressions on RE2, if it is installed" ON)
 option(TOKLOAD_WERROR "Treat warnings in tokload's own targets as errors" OFF)
+option(TOKLOAD_CHECKED "Assert the library's own contracts, as test builds do" OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
@@ -42,6 +43,10 @@ if(TOKLOAD_WITH_RE2)
     target_link_libraries(tokload INTERFACE $<BUILD_INTERFACE:${re2_target}>)
     target_compile_definitions(tokload INTERFACE TOKLOAD_WITH_RE2=1)
   endif()
+endif()
+
+if(TOKLOAD_CHECKED)
+  target_compile_definitions(tokload INTERFACE TOKLOAD_CHECKED=1)
 endif()
 
 # tokload::static is the same code compiled once, which makes each file that includes it cheap.

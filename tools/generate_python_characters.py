@@ -60,7 +60,9 @@ def main() -> None:
             case_runs(str.title, str.upper),
         ),
     ]
-    write_header("python_data.hpp", __file__, ["<cstdint>"], parts, "Python 3.11")
+    write_header(
+        "python_data.hpp", __file__, ["<cstdint>", '"tokload/api/config.hpp"'], parts, "Python 3.11"
+    )
 
 
 if __name__ == "__main__":

@@ -214,7 +214,12 @@ def main() -> None:
         f"inline constexpr std::uint8_t kAnyScript = {len(grouped)};\n",
         *case_tables(),
     ]
-    write_header("property_data.hpp", __file__, ["<cstdint>", "<string_view>"], parts)
+    write_header(
+        "property_data.hpp",
+        __file__,
+        ["<cstdint>", "<string_view>", '"tokload/api/config.hpp"'],
+        parts,
+    )
 
 
 if __name__ == "__main__":

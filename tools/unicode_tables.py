@@ -49,8 +49,8 @@ def write_header(
         "// clang-format off",
         "#pragma once\n",
         *(f"#include {include}" for include in includes),
-        "\nnamespace tokload::detail::unicode {\n",
+        "\nnamespace tokload::TOKLOAD_DETAIL::unicode {\n",
         *parts,
-        "}  // namespace tokload::detail::unicode\n",
+        "}  // namespace tokload::TOKLOAD_DETAIL::unicode\n",
     ]
     (TABLES / name).write_text("\n".join(lines), encoding="ascii")

@@ -7,11 +7,13 @@
 
 #include "tokload/api/decode_stream.hpp"
 #include "tokload/api/incremental_encoder.hpp"
+#include "tokload/api/thread_memory.hpp"
 #include "tokload/api/tokenizer.hpp"
 #include "tokload/version.hpp"
 
 #if TOKLOAD_HAS_DEFINITIONS
 #include "tokload/detail/definitions/decode_stream.hpp"
 #include "tokload/detail/definitions/incremental_encoder.hpp"
+#include "tokload/detail/definitions/thread_memory.hpp"
 #include "tokload/detail/definitions/tokenizer.hpp"
 #endif

@@ -66,7 +66,7 @@ void regex(std::string_view input) {
             "a match is out of order, or cuts a character");
     end = match.end;
   }
-#if defined(TOKLOAD_HAS_RE2)
+#if TOKLOAD_HAS_RE2
   constexpr std::size_t kQuickToCompile = 40;
   Cursor cursor;
   Buffer<Range> theirs;

@@ -128,7 +128,7 @@ TEST_CASE("a search that backtracks too much is an error") {
   CHECK(found.error().code() == ErrorCode::LimitExceeded);
 }
 
-#if defined(TOKLOAD_HAS_RE2)
+#if TOKLOAD_HAS_RE2
 TEST_CASE("RE2 finishes a text on which the backtracker gives up") {
   const std::string text = "ab " + std::string(4000, 'a') + " aab";
   CHECK(find("(a+)+b", text) == Bounds{0, 2, 4004, 4007});

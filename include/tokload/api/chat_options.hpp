@@ -6,10 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/api/encoding.hpp"
 #include "tokload/api/input.hpp"
 #include "tokload/api/result.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// The application's choices. They are kept apart from requests, which may come from a client.
 struct ChatOptions {
@@ -38,4 +39,4 @@ struct ChatPrompt {
   void segments() const&& = delete;
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -10,7 +10,9 @@
 #include <variant>
 #include <vector>
 
-namespace tokload {
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
 
 class ChatValue;
 using ChatList = std::vector<ChatValue>;
@@ -61,4 +63,4 @@ struct ChatRequest {
   bool continue_final_message = false;  ///< End inside the last message, for the model to carry on.
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

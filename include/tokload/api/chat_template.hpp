@@ -8,10 +8,12 @@
 #include "tokload/api/chat_request.hpp"
 #include "tokload/api/tokenizer.hpp"
 
-namespace tokload {
-namespace detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 class Renderer;
-}
+}  // namespace tokload::TOKLOAD_DETAIL::chat
+
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 /// A tokenizer's chat template, parsed. Immutable, cheap to copy, and safe to share between
 /// threads.
@@ -48,4 +50,5 @@ class ChatTemplate {
   std::shared_ptr<const detail::chat::Renderer> renderer_;
 };
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

@@ -1,6 +1,11 @@
 #pragma once
 
-namespace tokload {
+#include <string>
+#include <vector>
+
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
 
 struct DecodeOptions {
   bool skip_special = false;
@@ -9,4 +14,10 @@ struct DecodeOptions {
   bool continues = false;        ///< The ids carry on from earlier ones: keep a leading space.
 };
 
-}  // namespace tokload
+struct StreamOptions {
+  bool skip_special = false;
+  /// Text that may be the start of one of these is held back, and the stream ends at a match.
+  std::vector<std::string> stop_strings;
+};
+
+TOKLOAD_END_NAMESPACE

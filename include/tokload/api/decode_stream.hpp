@@ -7,7 +7,8 @@
 #include "tokload/api/tokenizer.hpp"
 #include "tokload/detail/decode/stream_state.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 /// Decodes a token at a time, giving whole characters only. Copyable; for one thread at a time.
 /// Each view that it returns lasts until the next call.
@@ -37,4 +38,5 @@ class DecodeStream {
   detail::StreamState state_;
 };
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

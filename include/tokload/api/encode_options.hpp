@@ -7,7 +7,7 @@
 
 #include "tokload/api/info.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// Calls `task(0)` to `task(count - 1)`, in any order and on any threads, and returns when all
 /// have returned. Tasks do not throw.
@@ -40,4 +40,4 @@ struct FullOptions : EncodeOptions {
   bool keep_overflow = false;  ///< Give what truncation cuts off in Encoding::overflowing.
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -5,7 +5,7 @@
 
 #include "tokload/api/info.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// Bytes from `begin` up to `end` of the text that a token came from.
 struct Offset {
@@ -26,4 +26,4 @@ struct Encoding {
   std::vector<Encoding> overflowing;  ///< The windows that truncation cut off.
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -5,7 +5,8 @@
 
 #include "tokload/api/tokenizer.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 /// Encodes a text that grows or changes near its end, such as a conversation, redoing only what
 /// follows the last safe cut in the part that stayed the same. Copyable; for one thread at a time.
@@ -40,4 +41,5 @@ class IncrementalEncoder {
   std::vector<TokenId> ids_;
 };
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
-namespace tokload {
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
 
 using TokenId = std::int32_t;
 inline constexpr TokenId kNoToken = -1;
@@ -157,4 +159,4 @@ constexpr const char* name_of(ModelKind model) {
   return kNames[static_cast<std::size_t>(model)];
 }
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -1,18 +1,13 @@
-// What callers pass to a Tokenizer, and what they get back.
+// The texts that callers pass to a Tokenizer.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
-#include "tokload/api/decode_options.hpp"
-#include "tokload/api/encode_options.hpp"
-#include "tokload/api/encoding.hpp"
 #include "tokload/api/span.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// A part of a text. Unless it is trusted, it cannot become a special token, or an added token
 /// that the chat template or the roles use as markup.
@@ -52,10 +47,4 @@ struct TextPair {
   std::optional<std::string_view> second;
 };
 
-struct StreamOptions {
-  bool skip_special = false;
-  /// Text that may be the start of one of these is held back, and the stream ends at a match.
-  std::vector<std::string> stop_strings;
-};
-
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

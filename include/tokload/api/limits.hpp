@@ -3,7 +3,10 @@
 
 #include <cstddef>
 
-namespace tokload::limits {
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
+namespace limits {
 
 /// Bytes in one tokenizer file, or in the metadata of a GGUF.
 inline constexpr std::size_t kFileBytes = std::size_t{256} << 20;
@@ -60,4 +63,5 @@ inline constexpr std::size_t kRe2Bytes = std::size_t{32} << 20;
 /// Ids that padding, or the overflowing windows of one input, may amount to beyond the input's own.
 inline constexpr std::size_t kFillerIds = std::size_t{1} << 24;
 
-}  // namespace tokload::limits
+}  // namespace limits
+TOKLOAD_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include "tokload/api/info.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// Facts that some sources leave out. What is given here comes before any inference.
 struct LoadOptions {
@@ -36,4 +36,4 @@ struct MemoryFile {
   std::string_view bytes;
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -9,7 +9,7 @@
 #include "tokload/api/load_options.hpp"
 #include "tokload/api/result.hpp"
 
-namespace tokload {
+TOKLOAD_BEGIN_NAMESPACE
 
 /// Something that is wrong with a source, or worth knowing. Its texts are safe to print.
 struct Finding {
@@ -26,11 +26,6 @@ struct Finding {
   std::string remedy;   ///< What to do, in words.
   std::string command;  ///< One that mends it, quoted for a POSIX shell; empty if none can.
 };
-
-/// Finds the faults of a file, or of the files in a folder, problems first. A source that does not
-/// load is a finding; only one that is absent, or a wrong option, is an error.
-Result<std::vector<Finding>> check(const std::filesystem::path& source,
-                                   const LoadOptions& options = {});
 
 /// An output appears whole or not at all, and is never one of the files that were read.
 struct WriteOptions {
@@ -57,6 +52,20 @@ struct ConvertOptions : WriteOptions {
   bool allow_lossy = false;
 };
 
+struct RepairOptions : WriteOptions {
+  /// The tokenizer that a GGUF was made from. If empty, the one beside it, if that has its tokens.
+  std::filesystem::path from;
+  /// Is called as tensors are copied. Returning false gives up, and leaves no file behind.
+  std::function<bool(std::uint64_t done_bytes, std::uint64_t total_bytes)> progress;
+};
+
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
+
+/// Finds the faults of a file, or of the files in a folder, problems first. A source that does not
+/// load is a finding; only one that is absent, or a wrong option, is an error.
+Result<std::vector<Finding>> check(const std::filesystem::path& source,
+                                   const LoadOptions& options = {});
+
 /// Writes `source` as Format::TokenizerJson, Format::Gguf (a vocabulary only) or Format::Compiled,
 /// once the result has been loaded and has given the source's ids.
 ///
@@ -65,17 +74,11 @@ struct ConvertOptions : WriteOptions {
 Result<Written> convert(const std::filesystem::path& source, Format target,
                         const std::filesystem::path& output, const ConvertOptions& options = {});
 
-struct RepairOptions : WriteOptions {
-  /// The tokenizer that a GGUF was made from. If empty, the one beside it, if that has its tokens.
-  std::filesystem::path from;
-  /// Is called as tensors are copied. Returning false gives up, and leaves no file behind.
-  std::function<bool(std::uint64_t done_bytes, std::uint64_t total_bytes)> progress;
-};
-
 /// Writes a copy of a GGUF with the problems that `check` finds mended, or fails if the right
 /// value for one is not proven. Of any other source it writes mended JSON files, as `convert` does,
 /// into the folder `output` unless that ends in ".json".
 Result<Written> repair(const std::filesystem::path& source, const std::filesystem::path& output,
                        const RepairOptions& options = {});
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

@@ -1,35 +1,16 @@
-// Failures as values. Nothing inside the library throws, apart from allocation.
+// How calls fail. Every call that can fail returns a Result or a Status, and throws nothing but
+// std::bad_alloc. The few that have a `try_` twin are that twin's `value()`: they throw Error.
 #pragma once
 
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
-#include "tokload/detail/support/config.hpp"
+#include "tokload/api/error.hpp"
+#include "tokload/detail/support/hints.hpp"
 
-namespace tokload {
-
-enum class ErrorCode {
-  Io = 1,           ///< A file is absent or cannot be read or written.
-  Malformed,        ///< A file is damaged, or is not a tokenizer.
-  Unsupported,      ///< A well-formed file uses something that tokload does not implement.
-  MissingFact,      ///< A file omits something that decides the ids; LoadOptions can supply it.
-  LimitExceeded,    ///< Input is past a limit in api/limits.hpp.
-  InvalidArgument,  ///< The call is wrong: an id out of range, options that contradict.
-  Template,         ///< A chat template failed, or called raise_exception.
-};
-
-/// `what()` names the file, the field and the reason, as far as they apply.
-class Error : public std::runtime_error {
- public:
-  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
-  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
-
- private:
-  ErrorCode code_;
-};
+TOKLOAD_BEGIN_NAMESPACE
 
 /// Success, or an Error.
 class [[nodiscard]] Status {
@@ -40,6 +21,13 @@ class [[nodiscard]] Status {
   explicit operator bool() const noexcept { return error_ == nullptr; }
   /// Requires failure.
   [[nodiscard]] const Error& error() const noexcept { return *error_; }
+
+#if TOKLOAD_HAS_EXCEPTIONS
+  /// Throws the Error if there is one.
+  void value() const {
+    if (error_ != nullptr) throw Error(*error_);
+  }
+#endif
 
  private:
   struct Delete {
@@ -68,7 +56,11 @@ class [[nodiscard]] Result {
 #if TOKLOAD_HAS_EXCEPTIONS
   /// The value; throws the Error if there is none.
   T& value() & {
-    if (!value_) throw Error(error());
+    status_.value();
+    return *value_;
+  }
+  const T& value() const& {
+    status_.value();
     return *value_;
   }
   T value() && { return std::move(value()); }
@@ -79,4 +71,4 @@ class [[nodiscard]] Result {
   Status status_;
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

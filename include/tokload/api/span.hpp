@@ -5,7 +5,9 @@
 #include <type_traits>
 #include <utility>
 
-namespace tokload {
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
 
 /// A view of contiguous elements, made from a pointer and a size, a container, an array or (as a
 /// function argument) a braced list.
@@ -40,4 +42,4 @@ class Span {
   std::size_t size_ = 0;
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <type_traits>
 
-namespace tokload {
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
 
 /// A view of an array of anything that converts to std::string_view or, as a function argument, of
 /// a braced list.
@@ -37,4 +39,4 @@ class TextList {
   Read read_;
 };
 
-}  // namespace tokload
+TOKLOAD_END_NAMESPACE

@@ -6,13 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/api/decode_options.hpp"
+#include "tokload/api/encode_options.hpp"
+#include "tokload/api/encoding.hpp"
 #include "tokload/api/input.hpp"
 #include "tokload/api/load_options.hpp"
 #include "tokload/api/result.hpp"
 #include "tokload/api/text_list.hpp"
+#include "tokload/api/token.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class Pipeline;
 enum class Keep : std::uint8_t;
@@ -30,21 +33,10 @@ TOKLOAD_ALWAYS_INLINE T unwrap(Result<T> result) {
 #endif
 }
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
 
-/// One id of the vocabulary. The views live as long as the tokenizer.
-struct Token {
-  std::string_view spelling;  ///< As the vocabulary writes it, such as "##ing" or "<0x0A>".
-  std::string_view bytes;     ///< What it adds in the middle of a text; maybe part of a character.
-  TokenKind kind = TokenKind::Hole;
-  double score = 0;
-};
-
-/// The bytes of every token in one block: id `i` has `bytes[offsets[i], offsets[i + 1])`.
-struct ByteTable {
-  std::string_view bytes;
-  Span<const std::uint32_t> offsets;
-};
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 /// Immutable, cheap to copy, and safe to share between threads.
 ///
@@ -68,9 +60,17 @@ class Tokenizer {
   static Tokenizer load(const std::filesystem::path& source, const LoadOptions& options = {}) {
     return try_load(source, options).value();
   }
+  static Tokenizer load_memory(Span<const MemoryFile> files, const LoadOptions& options = {}) {
+    return try_load_memory(files, options).value();
+  }
+  static Tokenizer load_memory(std::string_view bytes, const LoadOptions& options = {}) {
+    return try_load_memory(bytes, options).value();
+  }
 #endif
 
-  [[nodiscard]] const Info& info() const;
+  [[nodiscard]] const Info& info() const&;
+  /// A copy, so that the facts of a temporary tokenizer outlive it.
+  [[nodiscard]] Info info() const&& { return info(); }
 
   Result<std::vector<TokenId>> try_encode(Input input, const EncodeOptions& options = {}) const;
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::vector<TokenId> encode(
@@ -128,7 +128,10 @@ class Tokenizer {
   std::shared_ptr<const detail::Pipeline> pipeline_;
 };
 
-namespace detail {
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE
+
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The way into a Tokenizer for the library's other classes.
 struct Access {
@@ -143,5 +146,4 @@ Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep);
 Result<Tokenizer> load_whole(const std::filesystem::path& source, const LoadOptions& options = {});
 Result<Tokenizer> load_whole(Span<const MemoryFile> files, const LoadOptions& options = {});
 
-}  // namespace detail
-}  // namespace tokload
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -170,7 +170,7 @@ inline Ids random_ids(std::mt19937& random) {
 /// What the chain gives with no help from the table.
 inline std::string decode_plainly(const Detokenizer& detokenizer, const Ids& ids,
                                   const DecodeOptions& options, BadBytes bad_bytes) {
-  DecodeScratch::Space space;
+  DecodeScratch space;
   detokenizer.chain().start(space.state, options.continues);
   if (!detokenizer.feed(ids, options.skip_special, Sequel::Nothing, bad_bytes, space.state, space,
                         space.text)) {

@@ -86,7 +86,7 @@ Ids encode(const WordEncoder& encoder, const std::vector<std::string>& pieces) {
     ranges.push_back({to_u32(text.size()), to_u32(text.size() + piece.size())});
     append(text, piece);
   }
-  Workspace& space = Workspace::of_this_thread();
+  Workspace space;
   encoder.start(space);
   REQUIRE(encoder.enqueue(text.data(), ranges, false, space));
   REQUIRE(encoder.flush(space));

@@ -8,7 +8,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/stages/processors/framing.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD inline ModelKind kind_of(const spec::Model& model) {
   if (const auto* bpe = std::get_if<spec::Bpe>(&model)) {
@@ -120,4 +120,4 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   return info;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

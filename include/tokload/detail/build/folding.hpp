@@ -8,7 +8,7 @@
 #include "tokload/detail/spec/pattern.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A Spec's stages, changed to give the model its text in the form `surface`.
 struct FoldedStages {
@@ -83,4 +83,4 @@ TOKLOAD_COLD inline FoldedStages fold_stages(const Spec& spec) {
   return stages;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/encode/safe_cuts.hpp"
 #include "tokload/detail/vocabulary/token_table.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// How much of its Spec a Pipeline keeps.
 enum class Keep : std::uint8_t {
@@ -24,9 +24,9 @@ class Pipeline {
   TOKLOAD_COLD static Result<std::shared_ptr<const Pipeline>> build(Spec spec,
                                                                     TableStore store = {},
                                                                     Keep keep = Keep::WholeSpec) {
-    const std::string source = spec.files.empty() ? "tokenizer" : printable(spec.files[0]);
+    const std::string source = spec.files.empty() ? "tokenizer" : spec.files[0];
     auto built = assemble(std::move(spec), std::move(store), keep);
-    if (!built) return within(source, built.error());
+    if (!built) return in_file(source, built.error());
     return built;
   }
 
@@ -117,4 +117,4 @@ class Pipeline {
   Lazy<ByteOrder> byte_order_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -12,7 +12,7 @@
 #include "tokload/tokload.h"
 #include "tokload/tokload.hpp"
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 static_assert(static_cast<int>(ErrorCode::Io) == TOKLOAD_IO &&
               static_cast<int>(ErrorCode::Template) == TOKLOAD_TEMPLATE);
@@ -141,4 +141,4 @@ TOKLOAD_API const char* tokload_last_error() { return last_error; }
 TOKLOAD_API const char* tokload_version() { return TOKLOAD_VERSION; }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

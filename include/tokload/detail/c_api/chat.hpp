@@ -15,7 +15,7 @@ struct tokload_chat {
   tokload_encode_options encode_options{};
 };
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 /// A tokload_prompt with what it points to.
 class OwnedPrompt : public tokload_prompt {
@@ -75,4 +75,4 @@ TOKLOAD_API void tokload_prompt_free(const tokload_prompt* prompt) {
 TOKLOAD_API void tokload_chat_free(tokload_chat* chat) { delete chat; }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

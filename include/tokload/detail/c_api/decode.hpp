@@ -6,7 +6,7 @@ struct tokload_stream {
   tokload::DecodeStream stream;
 };
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 inline Result<DecodeOptions> from_c(const tokload_decode_options* from) {
   TOKLOAD_ASSIGN(const tokload_decode_options given, read_options(from));
@@ -94,4 +94,4 @@ TOKLOAD_API tokload_status tokload_stream_flush(tokload_stream* stream, tokload_
 TOKLOAD_API void tokload_stream_free(tokload_stream* stream) { delete stream; }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

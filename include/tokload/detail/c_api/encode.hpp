@@ -6,7 +6,7 @@ struct tokload_incremental {
   tokload::IncrementalEncoder encoder;
 };
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 /// Fills in `options`, which may then point to `executor`.
 inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
@@ -132,4 +132,4 @@ TOKLOAD_API tokload_status tokload_incremental_update(tokload_incremental* encod
 TOKLOAD_API void tokload_incremental_free(tokload_incremental* encoder) { delete encoder; }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

@@ -6,7 +6,7 @@ struct tokload_encodings {
   std::vector<tokload::Encoding> batch;
 };
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 inline Status from_c(const tokload_full_options* from, FullOptions& options, Executor& executor) {
   TOKLOAD_ASSIGN(const tokload_full_options given, read_options(from));
@@ -74,4 +74,4 @@ TOKLOAD_API tokload_status tokload_encodings_get(const tokload_encodings* encodi
 TOKLOAD_API void tokload_encodings_free(tokload_encodings* encodings) { delete encodings; }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

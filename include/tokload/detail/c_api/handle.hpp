@@ -3,7 +3,7 @@
 
 #include "tokload/detail/c_api/boundary.hpp"
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 /// A tokload_info, and the arrays that it points to. It views the Info that it was made from.
 class InfoView {
@@ -76,7 +76,7 @@ class InfoView {
   std::vector<const char*> files_, notes_;
 };
 
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api
 
 struct tokload_tokenizer {
   tokload::Tokenizer tokenizer;

@@ -3,7 +3,7 @@
 #include "tokload/detail/c_api/handle.hpp"
 #include "tokload/detail/support/mapped_file.hpp"
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 TOKLOAD_COLD inline Result<LoadOptions> from_c(const tokload_load_options* from) {
   TOKLOAD_ASSIGN(const tokload_load_options given, read_options(from));
@@ -52,4 +52,4 @@ TOKLOAD_API const tokload_info* tokload_get_info(const tokload_tokenizer* tokeni
 }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

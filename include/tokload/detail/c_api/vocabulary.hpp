@@ -3,7 +3,7 @@
 
 #include "tokload/detail/c_api/handle.hpp"
 
-namespace tokload::detail::c_api {
+namespace tokload::TOKLOAD_DETAIL::c_api {
 
 static_assert(static_cast<int>(TokenKind::Byte) == TOKLOAD_KIND_BYTE);
 
@@ -54,4 +54,4 @@ TOKLOAD_API tokload_status tokload_tokens_starting_with(const tokload_tokenizer*
 }
 
 }  // extern "C"
-}  // namespace tokload::detail::c_api
+}  // namespace tokload::TOKLOAD_DETAIL::c_api

@@ -4,8 +4,7 @@
 #include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/chat/renderer.hpp"
 
-namespace tokload {
-namespace detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
                                             const ChatOptions& options) {
@@ -53,7 +52,9 @@ TOKLOAD_COLD inline bool read_option(const Json& json, ChatOptions& options) {
   return json.is_string();
 }
 
-}  // namespace detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat
+
+namespace tokload {
 
 TOKLOAD_FUNCTION Result<ChatOptions> ChatOptions::from_json(std::string_view json) {
   using detail::fail;

@@ -4,7 +4,7 @@
 
 #include "tokload/detail/chat/jinja/sequences.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 class Continuation {
  public:
@@ -71,4 +71,4 @@ class Continuation {
   String text_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

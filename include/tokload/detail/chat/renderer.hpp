@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/evaluator.hpp"
 #include "tokload/detail/chat/request_reader.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// What rendering needs to know of a tokenizer.
 struct TokenizerFacts {
@@ -105,4 +105,4 @@ class Renderer {
   std::shared_ptr<const Program> usual_, for_tools_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -9,7 +9,7 @@
 #include "tokload/detail/chat/jinja/dict.hpp"
 #include "tokload/detail/support/json.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Roles that templates may build control tokens from, as in '<|' + message.role + '|>'. Any other
 /// role, unless it is trusted, is plain text like the rest of its message.
@@ -179,4 +179,4 @@ class RequestReader {
   Dict variables_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

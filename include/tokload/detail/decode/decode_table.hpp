@@ -9,7 +9,7 @@
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/strings.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class DecodeTable {
  public:
@@ -105,4 +105,4 @@ class DecodeTable {
   Buffer<Bytes16> slots_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -18,7 +18,7 @@
 #include "tokload/detail/stages/decoders/chain.hpp"
 #include "tokload/detail/support/lazy.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Safe to share between threads.
 class Detokenizer {
@@ -33,7 +33,7 @@ class Detokenizer {
   /// Writes the bytes that fit, and returns the number of all.
   Result<std::size_t> decode_into(Span<const TokenId> ids, Span<char> text,
                                   const DecodeOptions& options) const {
-    const DecodeScratch scratch;
+    const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(decode_to_scratch(ids, options, *scratch));
     const std::string_view decoded = view((*scratch).text);
     decoded.copy(text.data(), text.size());
@@ -41,7 +41,7 @@ class Detokenizer {
   }
 
   Result<std::string> decode(Span<const TokenId> ids, const DecodeOptions& options) const {
-    const DecodeScratch scratch;
+    const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(decode_to_scratch(ids, options, *scratch));
     return std::string(view((*scratch).text));
   }
@@ -77,7 +77,7 @@ class Detokenizer {
 
   /// Runs the chain on `ids`, and appends what it gives to `out`.
   TOKLOAD_NOINLINE Status feed(Span<const TokenId> ids, bool skip_special, Sequel sequel,
-                               BadBytes bad_bytes, ChainState& state, DecodeScratch::Space& space,
+                               BadBytes bad_bytes, ChainState& state, DecodeScratch& space,
                                Buffer<char>& out) const {
     constexpr std::size_t kBatch = 1024;
     space.chain_ran = true;
@@ -95,7 +95,7 @@ class Detokenizer {
   }
 
  private:
-  using Space = DecodeScratch::Space;
+  using Space = DecodeScratch;
 
   Detokenizer(DecoderChain chain, const Spec& spec, std::vector<AddedToken> added)
       : chain_(std::move(chain)),
@@ -231,4 +231,4 @@ class Detokenizer {
   std::size_t id_limit_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

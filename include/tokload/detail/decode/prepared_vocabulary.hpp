@@ -9,7 +9,7 @@
 #include "tokload/detail/stages/decoders/chain.hpp"
 #include "tokload/detail/vocabulary/decode_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A vocabulary that has been through a chain of decoders.
 class PreparedVocabulary {
@@ -54,4 +54,4 @@ class PreparedVocabulary {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

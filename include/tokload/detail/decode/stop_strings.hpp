@@ -7,10 +7,12 @@
 #include <utility>
 #include <vector>
 
-namespace tokload::detail {
+#include "tokload/detail/support/needle.hpp"
+
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Watches a growing text for the first of several strings to be complete; of those that end
-/// together, the longest. Knuth-Morris-Pratt for each, so no byte is read twice.
+/// together, the longest. No byte is read twice.
 class StopStrings {
  public:
   struct Match {
@@ -20,13 +22,7 @@ class StopStrings {
 
   /// An empty string never matches.
   explicit StopStrings(std::vector<std::string> strings) {
-    for (std::string& text : strings) {
-      Stop stop{std::move(text), {0}, 0};
-      for (std::size_t at = 1; at < stop.text.size(); ++at) {
-        stop.border.push_back(stop.advance(stop.border.back(), stop.text[at]));
-      }
-      stops_.push_back(std::move(stop));
-    }
+    for (std::string& text : strings) stops_.push_back({Needle(std::move(text)), 0});
   }
 
   [[nodiscard]] bool empty() const { return stops_.empty(); }
@@ -41,10 +37,10 @@ class StopStrings {
     std::size_t best_end = more.size();
     for (std::size_t index = 0; index < stops_.size(); ++index) {
       Stop& stop = stops_[index];
-      if (stop.text.empty()) continue;
+      if (stop.text.size() == 0) continue;
       std::size_t matched = stop.matched, end = 0;
       while (end < best_end && matched < stop.text.size()) {
-        matched = stop.advance(matched, more[end++]);
+        matched = stop.text.extend(matched, more[end++]);
       }
       stop.matched = matched;
       if (matched < stop.text.size()) continue;
@@ -64,18 +60,11 @@ class StopStrings {
 
  private:
   struct Stop {
-    std::string text;
-    /// At `i`, the size of the longest shorter start of `text` with which text[0..i] ends.
-    std::vector<std::size_t> border;
+    Needle text;
     std::size_t matched;
-
-    [[nodiscard]] std::size_t advance(std::size_t size, char byte) const {
-      while (size != 0 && text[size] != byte) size = border[size - 1];
-      return text[size] == byte ? size + 1 : 0;
-    }
   };
 
   std::vector<Stop> stops_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

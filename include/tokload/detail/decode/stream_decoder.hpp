@@ -6,7 +6,7 @@
 #include "tokload/detail/decode/detokenizer.hpp"
 #include "tokload/detail/decode/stream_state.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The steps of a DecodeStream.
 class StreamDecoder {
@@ -16,7 +16,7 @@ class StreamDecoder {
 
   /// On failure nothing changes.
   Status prime(Span<const TokenId> prompt) {
-    const DecodeScratch scratch;
+    const Borrowed<DecodeScratch> scratch;
     ChainState chain;
     TOKLOAD_TRY(feed(prompt, Sequel::Unknown, chain, *scratch));
     ChainState ended = chain;
@@ -53,7 +53,7 @@ class StreamDecoder {
 
  private:
   Status feed(Span<const TokenId> ids, Sequel sequel, ChainState& chain,
-              DecodeScratch::Space& space) const {
+              DecodeScratch& space) const {
     if (chain.empty()) detokenizer_.chain().start(chain, false);
     space.text.clear();
     return detokenizer_.feed(ids, state_.skip_special, sequel, BadBytes::Replaced, chain, space,
@@ -62,7 +62,7 @@ class StreamDecoder {
 
   TOKLOAD_NOINLINE Result<std::string_view> run_chain(Span<const TokenId> ids, Sequel sequel) {
     if (state_.stopped_by) return std::string_view();
-    const DecodeScratch scratch;
+    const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(feed(ids, sequel, state_.chain, *scratch));
     const std::string_view text = without_owed(view((*scratch).text));
     note_rest();
@@ -109,4 +109,4 @@ class StreamDecoder {
   StreamState& state_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/decode/stop_strings.hpp"
 #include "tokload/detail/stages/decoders/decoder_state.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// All that a stream remembers. StreamDecoder works on it.
 struct StreamState {
@@ -25,4 +25,4 @@ struct StreamState {
   std::optional<std::size_t> stopped_by;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -4,14 +4,15 @@
 #include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/decode/stream_decoder.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline StreamDecoder stream_decoder(const Tokenizer& tokenizer, StreamState& state) {
   return {Access::pipeline(tokenizer).detokenizer(), state};
 }
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
+
+namespace tokload {
 
 TOKLOAD_FUNCTION Status DecodeStream::prime(Span<const TokenId> prompt) {
   return detail::stream_decoder(tokenizer_, state_).prime(prompt);

@@ -8,19 +8,6 @@
 #include "tokload/detail/encode/input_job.hpp"
 
 namespace tokload {
-namespace detail {
-
-/// std::mismatch, at the speed of memcmp.
-inline std::size_t common_size(std::string_view a, std::string_view b) {
-  constexpr std::size_t kRun = 1024;
-  const std::size_t size = std::min(a.size(), b.size());
-  std::size_t same = 0;
-  while (size - same >= kRun && std::memcmp(&a[same], &b[same], kRun) == 0) same += kRun;
-  while (same < size && a[same] == b[same]) ++same;
-  return same;
-}
-
-}  // namespace detail
 
 TOKLOAD_FUNCTION IncrementalEncoder::IncrementalEncoder(Tokenizer tokenizer,
                                                         const EncodeOptions& options)

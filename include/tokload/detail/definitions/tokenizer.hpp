@@ -7,8 +7,7 @@
 #include "tokload/detail/load/load_spec.hpp"
 #include "tokload/detail/stages/processors/padding.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD TOKLOAD_FUNCTION Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep) {
   TOKLOAD_TRY(spec);
@@ -27,7 +26,9 @@ TOKLOAD_FUNCTION Result<Tokenizer> load_whole(Span<const MemoryFile> files,
   return build_tokenizer(load_spec(files, options), Keep::WholeSpec);
 }
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
+
+namespace tokload {
 
 TOKLOAD_FUNCTION Result<Tokenizer> Tokenizer::try_load(const std::filesystem::path& source,
                                                        const LoadOptions& options) {
@@ -39,7 +40,7 @@ TOKLOAD_FUNCTION Result<Tokenizer> Tokenizer::try_load_memory(Span<const MemoryF
   return detail::build_tokenizer(detail::load_spec(files, options), detail::Keep::WhatRuns);
 }
 
-TOKLOAD_FUNCTION const Info& Tokenizer::info() const { return pipeline_->info(); }
+TOKLOAD_FUNCTION const Info& Tokenizer::info() const& { return pipeline_->info(); }
 
 TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
     Input input, const EncodeOptions& options) const {

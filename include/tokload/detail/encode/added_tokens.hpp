@@ -4,8 +4,9 @@
 
 #include "tokload/detail/encode/stages.hpp"
 #include "tokload/detail/encode/token_matcher.hpp"
+#include "tokload/detail/support/replace.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The tokens that are matched before the model runs.
 struct AddedTokens {
@@ -34,9 +35,9 @@ struct AddedTokens {
       if (spec.vocabulary.kinds[to_u32(id)] != TokenKind::UserDefined) continue;
       const std::string_view spelling = spec.vocabulary.spellings()[to_u32(id)];
       if (folded.in_normalizer && spelling.find(' ') != std::string_view::npos) continue;
-      normalized.add(
-          folded.in_normalizer ? replaced(spelling, utf8::kSpaceMark, " ") : std::string(spelling),
-          {id, false, false, false, false});
+      normalized.add(folded.in_normalizer ? replace_all(spelling, utf8::kSpaceMark, " ")
+                                          : std::string(spelling),
+                     {id, false, false, false, false});
     }
 
     std::vector<AddedToken> as_decoded = spec.added_tokens;
@@ -54,23 +55,12 @@ struct AddedTokens {
                      " bytes once normalized"});
       }
       normalized.add(content, flags);
-      if (folded.in_normalizer) content = replaced(content, " ", utf8::kSpaceMark);
+      if (folded.in_normalizer) content = replace_all(content, " ", utf8::kSpaceMark);
       token.special = token.special && content == token.content;
       token.content = std::move(content);
     }
     return AddedTokens{raw.finish(), normalized.finish(), std::move(as_decoded)};
   }
-
- private:
-  TOKLOAD_COLD static std::string replaced(std::string_view text, std::string_view from,
-                                           std::string_view to) {
-    std::string result;
-    for (std::size_t at = text.find(from); at != text.npos; at = text.find(from)) {
-      result.append(text.substr(0, at)).append(to);
-      text.remove_prefix(at + from.size());
-    }
-    return result += text;
-  }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

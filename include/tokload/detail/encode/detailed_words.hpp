@@ -3,7 +3,7 @@
 #include "tokload/detail/encode/markup.hpp"
 #include "tokload/detail/encode/word_encoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Encodes the workspace's pieces with offsets and word ids, and keeps markup out of plain text.
 /// The ids come from the same cache as ever; their widths nearly always tell their offsets.
@@ -130,8 +130,8 @@ class DetailedWords {
   const Buffer<std::uint16_t>& widths_;
   const PlainText* plain_;
   Workspace& space_;
-  Workspace::Scratch& scratch_;
+  EncodeScratch& scratch_;
   const Text text_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/api/text_list.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD inline Error within_input(std::size_t at, const Error& error) {
   return within(concat({"input ", at}), error);
@@ -51,43 +51,46 @@ class BatchEncoder {
 
   Status encode(std::size_t first, std::size_t end) {
     while (first < end) {
-      const std::size_t together_end = encode_together(first, end);
-      if (together_end == first) {
-        TOKLOAD_TRY(encode_alone(first++));
-      } else if (!succeeded_) {
-        // Only one at a time tells which of them fails.
-        while (first < together_end) TOKLOAD_TRY(encode_alone(first++));
+      const Group group = encode_together(first, end);
+      // A long text is no part of a group, and only one at a time tells which text of one fails.
+      if (group.succeeded && group.end != first) {
+        first = group.end;
       } else {
-        deliver(std::exchange(first, together_end));
+        do TOKLOAD_TRY(encode_alone(first++));
+        while (first < group.end);
       }
     }
-    Workspace::of_this_thread().trim();
     return {};
   }
 
  private:
-  /// Leaves the ids of some short texts in the workspace, and returns the end of those.
-  std::size_t encode_together(std::size_t at, std::size_t end) {
-    Workspace& space = Workspace::of_this_thread();
+  struct Group {
+    std::size_t end;
+    bool succeeded;
+  };
+
+  /// Encodes the short texts from `first` on, as many as make a couple of chunks.
+  Group encode_together(std::size_t first, std::size_t end) {
+    Workspace space;
     const Encoder& encoder = pipeline_.encoder();
     encoder.words.start(space);
-    succeeded_ = true;
-    for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes && succeeded_; ++at) {
+    std::size_t at = first;
+    for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes; ++at) {
       const EncodeJob job{texts_[at], nullptr, options_.parse_special};
       if (job.text.size() > kChunkBytes) break;
       space.path_score = 0;
-      succeeded_ =
-          static_cast<bool>(ChunkEncoder(encoder, job, space)
-                                .enqueue({0, to_u32(job.text.size())}, options_.continues));
+      const Range whole{0, to_u32(job.text.size())};
+      if (!ChunkEncoder(encoder, job, space).enqueue(whole, options_.continues))
+        return {at + 1, false};
       space.scratch.queue.add_text_end(space.cache);
       bytes += job.text.size() + 1;
     }
-    succeeded_ = succeeded_ && encoder.words.flush(space);
-    return at;
+    if (!encoder.words.flush(space)) return {at, false};
+    deliver(first, space.scratch);
+    return {at, true};
   }
 
-  void deliver(std::size_t at) {
-    const Workspace::Scratch& scratch = Workspace::of_this_thread().scratch;
+  void deliver(std::size_t at, const EncodeScratch& scratch) {
     const Span<const TokenId> prefix = pipeline_.framing().prefix(),
                               suffix = pipeline_.framing().suffix();
     std::size_t begin = 0;
@@ -128,7 +131,6 @@ class BatchEncoder {
   Span<TokenId> ids_;
   Span<std::size_t> ends_;
   std::size_t count_ = 0;
-  bool succeeded_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/stages/processors/trim_offsets.hpp"
 #include "tokload/detail/stages/processors/truncation.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class FullEncoder final : private ChunkSink {
  public:
@@ -46,7 +46,7 @@ class FullEncoder final : private ChunkSink {
 
  private:
   bool take(const Workspace& space, std::size_t /*end*/) override {
-    const Workspace::Scratch& chunk = space.scratch;
+    const EncodeScratch& chunk = space.scratch;
     Encoding& tokens = tokens_[current_];
     const std::size_t first = tokens.ids.size();
     tokens.ids.insert(tokens.ids.end(), chunk.ids.begin(), chunk.ids.end());
@@ -129,4 +129,4 @@ class FullEncoder final : private ChunkSink {
   std::size_t enough_ = kNoLimit;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

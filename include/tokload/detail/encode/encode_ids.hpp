@@ -8,7 +8,7 @@
 #include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/support/parallel.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Takes the result for each chunk from the workspace.
 class ChunkSink {
@@ -33,10 +33,8 @@ struct TextPart {
 inline Status encode_chunks(const Pipeline& pipeline, const EncodeJob& job, TextPart part,
                             ChunkSink& sink) {
   if (job.text.size() > limits::kTextBytes) return text_too_long();
-  Workspace& space = Workspace::of_this_thread();
+  Workspace space;
   space.path_score = part.path_score;
-  space.word_count = 0;
-  space.word_goes_on = false;
   Status status;
   for (bool goes_on = true; goes_on && part.begin < part.end; part.continues = true) {
     std::size_t end = part.end;
@@ -50,7 +48,6 @@ inline Status encode_chunks(const Pipeline& pipeline, const EncodeJob& job, Text
     space.word_goes_on =
         job.wants_details && end != part.end && pipeline.safe_cuts().is_inside_piece(job.text, end);
   }
-  space.trim();
   return status;
 }
 
@@ -149,4 +146,4 @@ inline Status encode_ids(const Pipeline& pipeline, const EncodeJob& job,
   return {};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

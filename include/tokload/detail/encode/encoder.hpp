@@ -7,7 +7,7 @@
 #include "tokload/detail/encode/detailed_words.hpp"
 #include "tokload/detail/encode/stages.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// One input, and how to read it.
 struct EncodeJob {
@@ -184,10 +184,10 @@ class ChunkEncoder {
   const Encoder& encoder_;
   const EncodeJob& job_;
   Workspace& space_;
-  Workspace::Scratch& scratch_;
+  EncodeScratch& scratch_;
   bool details_;
   bool tracks_origins_ = false;
   std::size_t matched_markup_ = 0;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

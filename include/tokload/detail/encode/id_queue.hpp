@@ -6,7 +6,7 @@
 #include "tokload/detail/stages/models/model.hpp"
 #include "tokload/detail/support/strings.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Ids on their way out, with stand-ins for the words that the cache lacks. A model is several
 /// times faster on many words at once, so those wait here, from one short text to the next too.
@@ -164,4 +164,4 @@ class IdQueue {
   Buffer<std::uint32_t> new_places_, ends_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -9,7 +9,7 @@
 #include "tokload/detail/support/text.hpp"
 #include "tokload/detail/support/trie.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The special tokens of a tokenizer, and the others that its roles and templates use as markup.
 class Markup {
@@ -104,4 +104,4 @@ struct PlainText {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

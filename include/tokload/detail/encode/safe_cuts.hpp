@@ -5,7 +5,7 @@
 
 #include "tokload/detail/encode/encoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Places where a text can be cut so that its parts encode to the ids of the whole.
 ///
@@ -215,4 +215,4 @@ class SafeCuts {
   std::array<Rule, kSeparators.size() * kScripts.size() * kScripts.size()> rules_{};
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

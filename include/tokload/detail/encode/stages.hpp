@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/normalizers/make_normalizer.hpp"
 #include "tokload/detail/stages/pre_tokenizers/make_pre_tokenizers.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD inline Error text_too_long() {
   return fail(ErrorCode::LimitExceeded,
@@ -107,4 +107,4 @@ class Stages {
   bool start_needs_origins_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

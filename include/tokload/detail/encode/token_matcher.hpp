@@ -8,7 +8,7 @@
 #include "tokload/detail/support/trie.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Finds added tokens in a text: the leftmost, and there the longest.
 class TokenMatcher {
@@ -135,4 +135,4 @@ class TokenMatcher {
   bool has_ordinary_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

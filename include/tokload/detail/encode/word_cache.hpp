@@ -10,8 +10,9 @@
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/simd.hpp"
 #include "tokload/detail/support/text.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// One thread's memory of the ids of recent words, about 3 MiB shared by all its tokenizers.
 /// Words must be over-readable by kPadding, and so are the ids that it gives.
@@ -30,6 +31,10 @@ class WordCache {
   using Bucket = std::array<Entry, 2>;  // A cache line; the newer comes first.
 
  public:
+  static constexpr Slot kSlot = Slot::WordCache;
+
+  [[nodiscard]] std::size_t bytes_held() const { return sum_of_bytes(buckets_, index_, log_); }
+
   /// Directs the next calls to one tokenizer's words. If a failure left stand-ins behind, forgets
   /// everything.
   TOKLOAD_ALWAYS_INLINE void select(std::uint64_t tokenizer) {
@@ -266,4 +271,4 @@ class WordCache {
   bool holds_stand_ins_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/models/make_model.hpp"
 #include "tokload/detail/support/lazy.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Pieces to ids: the thread's cache first, and the model for what that lacks.
 class WordEncoder {
@@ -19,7 +19,7 @@ class WordEncoder {
   /// Empties the workspace's results and its queue.
   void start(Workspace& space) const {
     space.cache.select(number_);
-    Workspace::Scratch& scratch = space.scratch;
+    EncodeScratch& scratch = space.scratch;
     scratch.queue.clear();
     scratch.ids.clear();
     scratch.offsets.clear();
@@ -29,7 +29,7 @@ class WordEncoder {
 
   /// Moves what is in the queue to the workspace's ids.
   Status flush(Workspace& space) const {
-    Workspace::Scratch& scratch = space.scratch;
+    EncodeScratch& scratch = space.scratch;
     return scratch.queue.flush(*built_.model, space.cache, scratch.model, scratch.ids,
                                scratch.text_ends);
   }
@@ -137,4 +137,4 @@ class WordEncoder {
   Lazy<Buffer<std::uint16_t>> widths_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -15,7 +15,7 @@
 #include "tokload/detail/load/vocab_merges/reader.hpp"
 #include "tokload/detail/load/vocab_txt/reader.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace loading {
 
 /// Notes what the config asks for in vain, as tokenizer.json decides.
@@ -146,4 +146,4 @@ TOKLOAD_COLD inline Result<Spec> load_spec(Span<const MemoryFile> files,
                            : load_folder(folder, options);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,8 +10,7 @@
 #include "tokload/detail/mend/gguf_review.hpp"
 #include "tokload/detail/mend/source_review.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class Checker {
  public:
@@ -148,11 +147,15 @@ class Checker {
   Findings findings_;
 };
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
+
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 TOKLOAD_FUNCTION Result<std::vector<Finding>> check(const std::filesystem::path& source,
                                                     const LoadOptions& options) {
   return detail::Checker(source, options).run();
 }
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/load/discover/sidecars.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kGenericClass = "PreTrainedTokenizerFast";
 
@@ -31,4 +31,4 @@ inline const char* contradicted_model(const Sidecars& sidecars, const Info& info
   return nullptr;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

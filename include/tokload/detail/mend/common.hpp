@@ -12,7 +12,7 @@
 #include "tokload/detail/load/discover/sidecars.hpp"
 #include "tokload/detail/support/shell.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Of a tokenizer from `load_whole`.
 inline const Spec& spec_of(const Tokenizer& tokenizer) {
@@ -124,4 +124,4 @@ class Findings {
   std::string file_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

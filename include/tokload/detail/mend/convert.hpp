@@ -14,8 +14,7 @@
 #include "tokload/detail/write/gguf.hpp"
 #include "tokload/detail/write/json_config.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class Conversion {
  public:
@@ -139,7 +138,10 @@ class Conversion {
   Written written_;
 };
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
+
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 TOKLOAD_FUNCTION Result<Written> convert(const std::filesystem::path& source, Format target,
                                          const std::filesystem::path& output,
@@ -148,4 +150,5 @@ TOKLOAD_FUNCTION Result<Written> convert(const std::filesystem::path& source, Fo
   return detail::Conversion(tokenizer, options).run(target, output);
 }
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

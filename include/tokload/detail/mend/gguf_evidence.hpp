@@ -10,7 +10,7 @@
 #include "tokload/detail/write/gguf_token_list.hpp"
 #include "tokload/detail/write/pre_name.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 /// Whether `source` has each ordinary token of `ours` at the same id. Either may go on further with
 /// other tokens, and special ones may have other names.
@@ -125,4 +125,4 @@ class Evidence {
   std::optional<Tokenizer> source_;
 };
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

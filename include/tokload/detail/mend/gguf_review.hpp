@@ -11,7 +11,7 @@
 #include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 struct Review {
   Findings findings;
@@ -400,4 +400,4 @@ inline Status review_file(const File& file, const LoadOptions& options,
   return {};
 }
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

@@ -11,7 +11,7 @@
 #include "tokload/api/tokenizer.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Each includes those before it.
 enum class Probes : std::uint8_t {
@@ -123,4 +123,4 @@ inline std::optional<std::string> find_difference(const Tokenizer& expected,
   return Prober(expected, actual).find_difference(probes);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

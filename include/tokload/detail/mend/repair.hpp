@@ -10,8 +10,7 @@
 #include "tokload/detail/mend/gguf_review.hpp"
 #include "tokload/detail/mend/source_review.hpp"
 
-namespace tokload {
-namespace detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Appends `file` from `start` on, a block at a time: mapping it would count as memory.
 inline Status copy_rest(const File& file, std::uint64_t start, OutputFile& output,
@@ -83,7 +82,10 @@ inline Result<Written> repair_as_json(const std::filesystem::path& source,
   return written;
 }
 
-}  // namespace detail
+}  // namespace tokload::TOKLOAD_DETAIL
+
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
                                         const std::filesystem::path& output,
@@ -109,4 +111,5 @@ TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
   return repair_as_json(source, output.extension() == ".json" ? output : output / "", options);
 }
 
-}  // namespace tokload
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE

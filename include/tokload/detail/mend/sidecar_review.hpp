@@ -7,7 +7,7 @@
 #include "tokload/detail/mend/common.hpp"
 #include "tokload/detail/write/json_config.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The rows of the token embeddings in a folder's safetensors files, from their headers; or 0.
 inline std::uint64_t embedding_rows_in(const Folder& folder) {
@@ -208,4 +208,4 @@ class SidecarReviewer {
   Findings& findings_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -13,7 +13,7 @@
 #include "tokload/detail/mend/sidecar_review.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class SourceReviewer {
  public:
@@ -215,4 +215,4 @@ class SourceReviewer {
   std::string repair_, convert_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

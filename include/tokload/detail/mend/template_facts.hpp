@@ -8,7 +8,7 @@
 #include "tokload/api/chat_template.hpp"
 #include "tokload/detail/mend/common.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class TemplateFacts {
  public:
@@ -110,4 +110,4 @@ class TemplateFacts {
   std::string text_, prompt_, bos_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

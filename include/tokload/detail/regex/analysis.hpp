@@ -8,7 +8,7 @@
 
 #include "tokload/detail/regex/tree.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// Whether `tree` or anything in it is of `kind`.
 TOKLOAD_COLD inline bool contains(const Tree& tree, Kind kind) {
@@ -117,4 +117,4 @@ TOKLOAD_COLD inline Starts starts_of(const Tree& tree) {
   return !at_line ? Starts::Anywhere : after_line_feed ? Starts::AtLines : Starts::AtFirstPosition;
 }
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

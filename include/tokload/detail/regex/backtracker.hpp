@@ -8,26 +8,15 @@
 
 #include "tokload/detail/regex/program.hpp"
 #include "tokload/detail/regex/search.hpp"
-#include "tokload/detail/support/per_thread.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// The searches of one text.
 class Backtracker {
  public:
   Backtracker(const Program& program, std::string_view padded, bool continues)
-      : program_(program),
-        text_(padded),
-        budget_(padded.size()),
-        scratch_(thread_scratch()),
-        continues_(continues) {}
-  Backtracker(const Backtracker&) = delete;
-  Backtracker& operator=(const Backtracker&) = delete;
-  ~Backtracker() {
-    constexpr std::size_t kKeptBytes = 65536;
-    scratch_.stack.release_above(kKeptBytes);
-    scratch_.registers.release_above(kKeptBytes);
-  }
+      : program_(program), text_(padded), budget_(padded.size()), continues_(continues) {}
 
   /// Finds the first match that starts at or after `from`.
   TOKLOAD_ALWAYS_INLINE Outcome search(std::uint32_t from, Range& match) {
@@ -68,10 +57,13 @@ class Backtracker {
   static constexpr std::uint32_t kRemember = 0x80000000;
 
   struct Scratch {
+    static constexpr Slot kSlot = Slot::Backtracking;
+
     Buffer<Frame> stack;
     Buffer<std::uint32_t> registers;
+
+    [[nodiscard]] std::size_t bytes_held() const { return sum_of_bytes(stack, registers); }
   };
-  static Scratch& thread_scratch() { return per_thread<Scratch>(); }
 
   [[nodiscard]] std::uint8_t byte_at(std::uint32_t at) const {
     return at < text_.size() ? byte_of(text_[at]) : kEndOfText;
@@ -254,10 +246,11 @@ class Backtracker {
   const Program& program_;
   std::string_view text_;
   Budget budget_;
-  Scratch& scratch_;
+  Borrowed<Scratch> borrowed_;
+  Scratch& scratch_ = *borrowed_;
   Range failed_[kMemos] = {};
   std::uint32_t search_start_ = 0;
   bool continues_;
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -9,7 +9,7 @@
 #include "tokload/detail/regex/analysis.hpp"
 #include "tokload/detail/unicode/case_folding.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 inline std::u16string_view parts_of(const unicode::LongFold& fold) {
   return {fold.parts, fold.parts[2] == 0 ? 2U : 3U};
@@ -133,4 +133,4 @@ TOKLOAD_COLD inline void canonicalize(Tree& tree, const std::vector<bool>& refer
   if (is_redundant) tree = Tree(std::move(tree.children[0]));
 }
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -11,7 +11,7 @@
 #include "tokload/detail/unicode/case_folding.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 enum class Syntax : std::uint8_t {
   Oniguruma,  ///< As `tokenizers` uses it.
@@ -246,4 +246,4 @@ class CharParser {
   std::size_t spent_ = 0;
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

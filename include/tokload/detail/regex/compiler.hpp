@@ -10,7 +10,7 @@
 #include "tokload/detail/regex/program.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 class Compiler {
  public:
@@ -273,4 +273,4 @@ class Compiler {
   bool backwards_ = false;  ///< Inside a look-behind, which is matched from right to left.
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -4,30 +4,25 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
+#include "tokload/detail/support/needle.hpp"
 #include "tokload/detail/support/simd.hpp"
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// Finds a string that is not empty, in linear time.
 class LiteralSearch {
  public:
-  TOKLOAD_COLD explicit LiteralSearch(std::string_view needle) : needle_(needle) {
-    if (needle.size() <= kShort) return;
-    borders_.resize(needle.size());
-    for (std::size_t at = 1; at < needle.size(); ++at) {
-      borders_[at] = extend(borders_[at - 1], needle[at]);
-    }
-  }
+  TOKLOAD_COLD explicit LiteralSearch(std::string_view needle) : needle_(std::string(needle)) {}
 
   /// Appends the leftmost matches that do not overlap.
   void find_all(std::string_view padded, Buffer<Range>& matches) const {
     if (padded.size() < needle_.size()) return;
-    if (borders_.empty()) return simd::run<ShortKernel>(padded, std::string_view(needle_), matches);
+    if (needle_.size() <= kShort) return simd::run<ShortKernel>(padded, needle_.text(), matches);
     for (std::uint32_t at = 0, matched = 0; at < padded.size();) {
-      matched = extend(matched, padded[at++]);
+      matched = to_u32(needle_.extend(matched, padded[at++]));
       if (matched == needle_.size()) matches.push_back({at - std::exchange(matched, 0), at});
     }
   }
@@ -57,14 +52,7 @@ class LiteralSearch {
     }
   };
 
-  /// Knuth-Morris-Pratt: how much of the needle is matched once `next` follows `matched` bytes.
-  [[nodiscard]] std::uint32_t extend(std::uint32_t matched, char next) const {
-    while (matched > 0 && needle_[matched] != next) matched = borders_[matched - 1];
-    return needle_[matched] == next ? matched + 1 : 0;
-  }
-
-  std::string needle_;
-  std::vector<std::uint32_t> borders_;  ///< Only for a long needle.
+  Needle needle_;
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -9,7 +9,7 @@
 #include "tokload/detail/regex/canonical.hpp"
 #include "tokload/detail/regex/char_parser.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 class Parser : CharParser {
  public:
@@ -296,4 +296,4 @@ TOKLOAD_COLD inline Result<Tree> parse(std::string_view pattern, Syntax syntax) 
   return Parser(pattern, syntax).parse();
 }
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -9,7 +9,7 @@
 #include "tokload/detail/regex/analysis.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// Stands for the next byte at the end of the text. It never occurs in UTF-8.
 inline constexpr std::uint8_t kEndOfText = 0xFF;
@@ -151,4 +151,4 @@ struct Program {
   ByteSet first_bytes;  ///< The entry's viable bytes, for SIMD.
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

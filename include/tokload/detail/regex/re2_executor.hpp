@@ -11,7 +11,7 @@
 #include "tokload/detail/regex/re2_pattern.hpp"
 #include "tokload/detail/regex/search.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// Whether RE2 is the faster executor. It pays 50 ns or more for each match, ten times that with a
 /// look-ahead, so it loses on anything that cuts text into words. It wins on long lists of words,
@@ -92,4 +92,4 @@ class Re2Executor final : public OptionalExecutor {
   mutable ByteSet overrun_stops_;
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -7,8 +7,9 @@
 
 #include "tokload/detail/regex/analysis.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/hex.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 struct Re2Pattern {
   /// A look-ahead that ends the pattern is consumed instead, after an empty group that marks where
@@ -36,7 +37,7 @@ class Re2Speller {
   TOKLOAD_COLD void write(const CharSet& set) {
     const auto write_code = [this](char32_t code) {
       text_ += "\\x{";
-      for (int shift = 20; shift >= 0; shift -= 4) text_ += "0123456789ABCDEF"[code >> shift & 15];
+      text_ += hex_digits(code, 6, LetterCase::Upper);
       text_ += '}';
     };
     text_ += set.empty() ? "[^\\x00-\\x{10FFFF}" : "[";
@@ -129,4 +130,4 @@ class Re2Speller {
   bool looks_ahead_ = false;
 };
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -10,12 +10,11 @@
 #include "tokload/detail/regex/literal_search.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-#if defined(TOKLOAD_WITH_RE2) && TOKLOAD_WITH_RE2
+#if TOKLOAD_HAS_RE2
 #include "tokload/detail/regex/re2_executor.hpp"
-#define TOKLOAD_HAS_RE2 1
 #endif
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A compiled pattern. Immutable, and safe to share between threads.
 ///
@@ -31,7 +30,7 @@ class Regex {
       return compiled;
     }
     TOKLOAD_ASSIGN(compiled.program_, regex::Compiler().compile(tree));
-#if defined(TOKLOAD_HAS_RE2)
+#if TOKLOAD_HAS_RE2
     compiled.re2_ = std::make_unique<regex::Re2Executor>(tree);
     compiled.re2_goes_first_ = regex::is_faster_on_re2(tree);
 #endif
@@ -88,4 +87,4 @@ class Regex {
   bool re2_goes_first_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

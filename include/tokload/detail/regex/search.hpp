@@ -9,7 +9,7 @@
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 /// Work that one text may take. Every byte passed earns limits::kRegexStepsPerByte, but little
 /// more than a linear job needs can be saved up, so a hopeless search in a huge text ends early.
@@ -70,4 +70,4 @@ TOKLOAD_ALWAYS_INLINE bool find_matches(Executor& executor, std::string_view tex
   }
 }
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

@@ -7,7 +7,7 @@
 
 #include "tokload/detail/unicode/char_set.hpp"
 
-namespace tokload::detail::regex {
+namespace tokload::TOKLOAD_DETAIL::regex {
 
 inline constexpr std::uint32_t kUnbounded = 0xFFFFFFFF;
 
@@ -87,4 +87,4 @@ TOKLOAD_COLD inline Tree literal_tree(std::string_view text) {
   return std::move(sequence.children.size() == 1 ? sequence.children[0] : sequence);
 }
 
-}  // namespace tokload::detail::regex
+}  // namespace tokload::TOKLOAD_DETAIL::regex

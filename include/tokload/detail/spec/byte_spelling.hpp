@@ -7,9 +7,10 @@
 #include <string_view>
 
 #include "tokload/detail/support/buffer.hpp"
+#include "tokload/detail/support/hex.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// GPT-2's alphabet: a printable Latin-1 byte is itself, and the others count up from U+0100.
 struct ByteAlphabet {
@@ -79,20 +80,17 @@ inline bool unspell_bytes(std::string_view spelling, Buffer<char>& out) {
 
 /// "<0x0A>" for 10.
 inline std::string byte_token(std::uint8_t byte) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  return {'<', '0', 'x', kHex[byte >> 4], kHex[byte & 15], '>'};
+  return {
+      '<', '0', 'x', hex_digit(byte / 16U, LetterCase::Upper), hex_digit(byte, LetterCase::Upper),
+      '>'};
 }
 
 /// 10 for "<0x0A>", in either case.
 inline std::optional<std::uint8_t> parse_byte_token(std::string_view token) {
   if (token.size() != 6 || !starts_with(token, "<0x") || token[5] != '>') return std::nullopt;
-  unsigned value = 0;
-  for (const char digit : token.substr(3, 2)) {
-    const unsigned letter = (byte_of(digit) | 0x20U) - 'a';
-    if ((digit < '0' || digit > '9') && letter >= 6) return std::nullopt;
-    value = value * 16 + (letter < 6 ? letter + 10 : byte_of(digit) - unsigned{'0'});
-  }
-  return static_cast<std::uint8_t>(value);
+  const std::optional<unsigned> high = hex_value(token[3]), low = hex_value(token[4]);
+  if (!high || !low) return std::nullopt;
+  return static_cast<std::uint8_t>(*high * 16 + *low);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

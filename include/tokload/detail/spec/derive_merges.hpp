@@ -6,7 +6,7 @@
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Whether a model that merges by id or by score can make, or merge, a token of this kind.
 constexpr bool is_mergeable(TokenKind kind) {
@@ -68,4 +68,4 @@ inline Buffer<spec::Merge> derive_merges(const spec::Vocabulary& vocabulary,
   return merges;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -5,7 +5,7 @@
 #include "tokload/detail/regex/regex.hpp"
 #include "tokload/detail/spec/stages.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD inline Error within(const spec::Pattern& pattern, const Error& error) {
   return within(concat({"pattern ", quote(pattern.text)}), error);
@@ -39,4 +39,4 @@ TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern) {
   return compile(pattern, tree);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -12,7 +12,7 @@
 #include "tokload/detail/support/string_index.hpp"
 #include "tokload/detail/support/table_store.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace spec {
 
 /// The model's tokens by id. Spellings are valid UTF-8, as tokenizer.json would spell them: in the
@@ -126,4 +126,4 @@ struct Spec {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -11,7 +11,7 @@
 #include "tokload/api/info.hpp"
 #include "tokload/detail/support/table.hpp"
 
-namespace tokload::detail::spec {
+namespace tokload::TOKLOAD_DETAIL::spec {
 
 struct Pattern {
   enum class Syntax : std::uint8_t {
@@ -159,4 +159,4 @@ using Decoder =
     std::variant<ByteLevel, Metaspace, Replace, Fuse, ByteFallback, WordPieceDecoder, BpeDecoder,
                  StripDecoder, CtcDecoder, JoinWithSpaces, SentencePieceDecoder>;
 
-}  // namespace tokload::detail::spec
+}  // namespace tokload::TOKLOAD_DETAIL::spec

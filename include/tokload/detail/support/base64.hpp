@@ -8,7 +8,7 @@
 #include "tokload/detail/support/bits.hpp"
 #include "tokload/detail/support/buffer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kBase64Digits =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -60,4 +60,4 @@ inline std::string encode_base64(std::string_view bytes) {
   return text;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

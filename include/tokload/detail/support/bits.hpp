@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <cstring>
 
-#include "tokload/detail/support/config.hpp"
+#include "tokload/detail/support/hints.hpp"
 
 #if !defined(__GNUC__)
 #include <intrin.h>
 #endif
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 constexpr std::uint8_t byte_of(char c) { return static_cast<std::uint8_t>(c); }
 
@@ -46,6 +46,19 @@ constexpr T greater(T a, T b) {
 /// The lowest `count` bits, for any count.
 constexpr std::uint64_t low_bits(std::size_t count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+/// A word with `byte` in each of its eight bytes.
+constexpr std::uint64_t in_each_byte(std::uint8_t byte) {
+  return std::uint64_t{byte} * 0x0101010101010101;
+}
+
+/// A word with 0x80 in each byte where `word` holds `byte`, and 0 in the others.
+constexpr std::uint64_t bytes_equal_to(std::uint64_t word, std::uint8_t byte) {
+  // Adding 0x7F to the low seven bits of a byte carries into its top bit unless they are all zero.
+  constexpr std::uint64_t kLow = in_each_byte(0x7F);
+  const std::uint64_t differs = word ^ in_each_byte(byte);
+  return ~(((differs & kLow) + kLow) | differs | kLow);
 }
 
 #if defined(__GNUC__)
@@ -86,4 +99,4 @@ inline void prefetch(const void* address) {
 }
 #endif
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,10 +6,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "tokload/detail/support/config.hpp"
+#include "tokload/detail/support/hints.hpp"
 #include "tokload/detail/support/memory.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Bytes that may be read past the end of a Buffer, a Table or a Text, so that fixed-width loads
 /// need no tail case. Their values mean nothing. A Buffer's may also be written.
@@ -74,10 +74,6 @@ class Buffer {
   }
 
   [[nodiscard]] std::size_t bytes_held() const { return capacity_ * sizeof(T); }
-  /// Frees the memory, and so empties the buffer, if it holds more than `bytes`.
-  void release_above(std::size_t bytes) {
-    if (TOKLOAD_UNLIKELY(bytes_held() > bytes)) *this = Buffer();
-  }
   void swap(Buffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
@@ -111,4 +107,4 @@ inline void append(Buffer<char>& bytes, std::string_view more) {
   bytes.append(more.data(), more.size());
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::size_t kChecksumBlock = 256;
 
@@ -38,4 +38,4 @@ struct ChecksumKernel {
 /// The size of `blocks` is a multiple of kChecksumBlock.
 inline std::uint64_t checksum(std::string_view blocks) { return simd::run<ChecksumKernel>(blocks); }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,7 +2,9 @@
 
 #include <ctime>
 
-namespace tokload::detail {
+#include "tokload/api/config.hpp"
+
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The local date and time. Unlike std::localtime, safe on any thread.
 inline std::tm local_time_now() {
@@ -16,4 +18,4 @@ inline std::tm local_time_now() {
   return parts;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,7 +2,7 @@
 
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// For each set bit `i` of `cuts`, ends the word that began at `start` at `base + i`, and starts
 /// the next there.
@@ -26,4 +26,4 @@ TOKLOAD_ALWAYS_INLINE void cut_words(Buffer<Range>& words, std::uint32_t& start,
   words.set_end(first + count);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

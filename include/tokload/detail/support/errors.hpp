@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "tokload/api/result.hpp"
+#include "tokload/detail/support/hex.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
 /// Returns the error of a failed Status or Result from the enclosing function.
@@ -24,10 +25,8 @@
   auto result = (__VA_ARGS__);                          \
   if (TOKLOAD_UNLIKELY(!result)) return result.error(); \
   target = std::move(*result)
-#define TOKLOAD_JOIN(a, b) TOKLOAD_JOIN_EXPANDED(a, b)
-#define TOKLOAD_JOIN_EXPANDED(a, b) a##b
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Text or an integer, as one part of a message.
 class MessagePart {
@@ -66,14 +65,13 @@ TOKLOAD_COLD TOKLOAD_NOINLINE inline Error fail(ErrorCode code,
   return {code, concat(parts)};
 }
 
-/// `error`, led by the file or field in which it arose.
+/// `error`, led by the field in which it arose.
 TOKLOAD_COLD TOKLOAD_NOINLINE inline Error within(std::string_view place, const Error& error) {
   return fail(error.code(), {place, ": ", error.what()});
 }
 
 /// `text` with controls and bytes that are not UTF-8 escaped, so that a terminal only shows it.
 TOKLOAD_COLD inline std::string printable(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
   std::string shown;
   while (!text.empty()) {
     const utf8::Char next = utf8::decode_checked(text);
@@ -82,7 +80,7 @@ TOKLOAD_COLD inline std::string printable(std::string_view text) {
       shown += next.code == '\n' ? "\\n" : next.code == '\r' ? "\\r" : "\\t";
     } else if (control || next.code == utf8::kInvalid) {
       for (const char byte : text.substr(0, next.size)) {
-        shown += {'\\', 'x', kHex[byte_of(byte) >> 4], kHex[byte_of(byte) & 15]};
+        shown += "\\x" + hex_digits(byte_of(byte), 2, LetterCase::Upper);
       }
     } else {
       shown += text.substr(0, next.size);
@@ -92,6 +90,11 @@ TOKLOAD_COLD inline std::string printable(std::string_view text) {
   return shown;
 }
 
+/// `error`, led by the file in which it arose.
+TOKLOAD_COLD inline Error in_file(std::string_view path, const Error& error) {
+  return within(printable(path), error);
+}
+
 /// Text from a file or a user as it goes into a message: printable, quoted and of bounded length.
 TOKLOAD_COLD TOKLOAD_NOINLINE inline std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 80;
@@ -99,4 +102,4 @@ TOKLOAD_COLD TOKLOAD_NOINLINE inline std::string quote(std::string_view text) {
   return concat({"\"", printable(text.substr(0, utf8::char_start(text, kLongest))), "...\""});
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

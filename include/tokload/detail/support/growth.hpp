@@ -4,7 +4,7 @@
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The most bytes that stages of one kind may make of `bytes`.
 constexpr std::size_t most_grown(std::size_t bytes) {
@@ -19,4 +19,4 @@ TOKLOAD_COLD TOKLOAD_NOINLINE inline Error text_grew_too_much(const char* how) {
                limits::kTextBytes, " bytes"});
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 
 #include "tokload/detail/support/bits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Up to 16 bytes, with zeros after them.
 struct Bytes16 {
@@ -58,4 +58,4 @@ TOKLOAD_ALWAYS_INLINE std::size_t scale_hash(std::uint64_t hash, std::size_t cou
   return static_cast<std::size_t>(((hash >> 32) * count) >> 32);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -16,7 +16,7 @@
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/support/json_value.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// One entry of a large array or object, flattened: the entry's key if it has one, then its scalar
 /// or else the keys and scalars within it. The texts may be over-read by 16 bytes.
@@ -139,10 +139,8 @@ class JsonParser {
   }
 
   static TOKLOAD_ALWAYS_INLINE bool has_backslash(std::string_view padded) {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
     for (std::size_t at = 0; at < padded.size(); at += 8) {
-      const std::uint64_t other = load<std::uint64_t>(padded.data() + at) ^ (kOnes * '\\');
-      const std::uint64_t found = (other - kOnes) & ~other & (kOnes * 0x80);
+      const std::uint64_t found = bytes_equal_to(load<std::uint64_t>(padded.data() + at), '\\');
       if ((found & low_bits(8 * (padded.size() - at))) != 0) return true;
     }
     return false;
@@ -311,4 +309,4 @@ inline Result<JsonDocument> parse_padded_json(std::string_view text, JsonTables*
   return JsonParser::run(text, tables, true);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

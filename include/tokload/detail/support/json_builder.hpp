@@ -11,7 +11,7 @@
 #include "tokload/detail/support/json_value.hpp"
 #include "tokload/detail/support/json_writer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A value, as JSON text. It is null at first.
 class JsonText {
@@ -81,4 +81,4 @@ class JsonText {
   std::string text_ = "null";
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 
 #include "tokload/detail/support/buffer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A JSON number as `significand` times ten to the `exponent`, without digits beyond 64 bits.
 struct JsonNumber {
@@ -151,4 +151,4 @@ class JsonDocument {
   Buffer<char> text_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -4,17 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "tokload/detail/support/hex.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Appends `text` in quotes, escaped as Python's json.dumps escapes it. Bytes that are not UTF-8
 /// become U+FFFD.
 inline void append_json_string(std::string& json, std::string_view text, bool ascii_only = false) {
   constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t", kLetters = "\"\\bfnrt";
   const auto append_unit = [&json](char32_t unit) {
-    json += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) json += "0123456789abcdef"[(unit >> shift) & 15];
+    json += "\\u" + hex_digits(unit, 4, LetterCase::Lower);
   };
   json += '"';
   while (!text.empty()) {
@@ -35,4 +35,4 @@ inline void append_json_string(std::string& json, std::string_view text, bool as
   json += '"';
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -4,9 +4,9 @@
 #include <mutex>
 #include <optional>
 
-#include "tokload/detail/support/config.hpp"
+#include "tokload/detail/support/hints.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A value that is made on first use, once, whichever threads ask.
 template <class T>
@@ -31,4 +31,4 @@ class Lazy {
   mutable std::optional<T> value_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

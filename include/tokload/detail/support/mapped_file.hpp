@@ -27,7 +27,7 @@
 #include <cerrno>
 #endif
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The content of a file, up to limits::kFileBytes of it.
 struct FileBytes {
@@ -149,4 +149,4 @@ inline void map_all_pages([[maybe_unused]] const FileBytes& file) {
 #endif
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

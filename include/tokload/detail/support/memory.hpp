@@ -8,7 +8,9 @@
 #include <sys/mman.h>
 #endif
 
-namespace tokload::detail {
+#include "tokload/api/config.hpp"
+
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::size_t kCacheLine = 64;
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
@@ -31,4 +33,4 @@ inline void deallocate(void* block, std::size_t bytes) {
   ::operator delete(block, alignment_for(bytes));
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

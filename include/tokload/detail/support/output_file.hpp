@@ -13,7 +13,7 @@
 
 #include "tokload/detail/support/mapped_file.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 struct CloseStream {
   void operator()(std::FILE* stream) const { std::fclose(stream); }
@@ -97,4 +97,4 @@ class OutputFile {
   Stream stream_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 
 #include "tokload/api/result.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Runs numbered tasks on the caller's executor, or on threads that last for the call.
 class Parallel {
@@ -93,4 +93,4 @@ class Parallel {
   const Executor* executor_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// `text` as one word, which is printable and in which no shell finds anything to run or expand.
 inline std::string shell_word(std::string_view text) {
@@ -35,4 +35,4 @@ inline std::string shell_path(std::string_view path) {
   return shell_word(concat({starts_with(path, "-") ? "./" : "", path}));
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

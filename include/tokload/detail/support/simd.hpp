@@ -33,7 +33,7 @@
 #define TOKLOAD_AVX2
 #endif
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A set of byte values, laid out for a shuffle: a row for each top bit and low nibble.
 class ByteSet {
@@ -122,10 +122,7 @@ class Portable {
     return gather([](std::uint64_t word) { return word >> N; });
   }
   [[nodiscard]] std::uint64_t equal(std::uint8_t byte) const {
-    return gather([byte](std::uint64_t word) {
-      const std::uint64_t differs = word ^ (byte * kOnes);
-      return ~(((differs & 0x7F * kOnes) + 0x7F * kOnes) | differs) >> 7;
-    });
+    return gather([byte](std::uint64_t word) { return bytes_equal_to(word, byte) >> 7; });
   }
   [[nodiscard]] std::uint64_t in(const ByteSet& set) const {
     std::uint64_t mask = 0;
@@ -144,14 +141,13 @@ class Portable {
   }
 
  private:
-  static constexpr std::uint64_t kOnes = 0x0101010101010101;
-
   /// Collects the lowest bit of each byte of `flags(word)`.
   template <class Flags>
   [[nodiscard]] std::uint64_t gather(const Flags& flags) const {
     std::uint64_t mask = 0;
     for (std::size_t at = 0; at < kBlock; at += 8) {
-      mask |= ((flags(load<std::uint64_t>(&bytes_[at])) & kOnes) * 0x0102040810204080) >> 56 << at;
+      mask |= ((flags(load<std::uint64_t>(&bytes_[at])) & in_each_byte(1)) * 0x0102040810204080) >>
+              56 << at;
     }
     return mask;
   }
@@ -345,4 +341,4 @@ inline std::size_t find(std::string_view padded, std::size_t at, const ByteSet& 
 }
 
 }  // namespace simd
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/strings.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Finds strings in a list of at most limits::kTokens. Of equal strings, the last is found.
 ///
@@ -168,4 +168,4 @@ class StringIndex {
   Table<std::uint32_t> slots_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

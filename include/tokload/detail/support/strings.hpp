@@ -8,7 +8,7 @@
 #include "tokload/detail/support/bits.hpp"
 #include "tokload/detail/support/table.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// String `i` is `bytes[offsets[i], offsets[i + 1])`, and may be over-read by kPadding.
 template <template <class> class Array>
@@ -54,4 +54,4 @@ struct StringsBuilder : BasicStrings<Buffer> {
   Strings finish() && { return {std::move(bytes), std::move(offsets)}; }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/support/buffer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// An immutable, padded array of pointer-free data, in memory that it shares or in a mapped file.
 /// Copies are cheap.
@@ -73,4 +73,4 @@ inline Table<char> table_of(std::string_view bytes) {
   return copy;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/support/table.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The tables that are built from a Spec, by name. A compiled file stores them, so that building
 /// from one finds each table ready.
@@ -54,4 +54,4 @@ class TableStore {
   std::vector<Entry> entries_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

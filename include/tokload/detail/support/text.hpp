@@ -9,7 +9,7 @@
 #include "tokload/detail/support/buffer.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Bytes from `begin` up to `end`.
 struct Range {
@@ -189,4 +189,4 @@ class Rewriter {
   bool edited_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,8 +8,9 @@
 
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/strings.hpp"
+#include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A double-array trie from byte strings to their positions in a list: one load for each byte.
 class Trie {
@@ -133,16 +134,6 @@ class TrieBuilder {
     return keys;
   }
 
-  /// Of padded texts.
-  static std::size_t common_size(std::string_view a, std::string_view b) {
-    const std::size_t size = lesser(a.size(), b.size());
-    for (std::size_t at = 0; at < size; at += 8) {
-      const std::uint64_t differs = load<std::uint64_t>(&a[at]) ^ load<std::uint64_t>(&b[at]);
-      if (differs != 0) return lesser(at + lowest_bit(differs) / 8, size);
-    }
-    return size;
-  }
-
   TOKLOAD_ALWAYS_INLINE void open(std::uint32_t label) {
     open_.push_back({0, label & 0x1FF, 0});
     first_child_.push_back(to_u32(open_.size()));
@@ -210,4 +201,4 @@ Trie::Trie(const Strings& strings, const Wanted& wanted) {
   nodes_ = TrieBuilder::build(strings, keys);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
 #include "tokload/detail/support/bits.hpp"
 
-namespace tokload::detail::utf8 {
+namespace tokload::TOKLOAD_DETAIL::utf8 {
 
 inline constexpr char32_t kLastCode = 0x10FFFF;
 inline constexpr char32_t kInvalid = 0xFFFFFFFF;
@@ -117,16 +118,30 @@ inline std::size_t count_chars(std::string_view text) {
   return count;
 }
 
-}  // namespace tokload::detail::utf8
+}  // namespace tokload::TOKLOAD_DETAIL::utf8
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 constexpr bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
+}
+
+/// How many bytes two texts start with in common.
+inline std::size_t common_size(std::string_view a, std::string_view b) {
+  constexpr std::size_t kRun = 1024;
+  const std::size_t size = lesser(a.size(), b.size());
+  std::size_t same = 0;
+  while (size - same >= kRun && std::memcmp(&a[same], &b[same], kRun) == 0) same += kRun;
+  for (; size - same >= 8; same += 8) {
+    const std::uint64_t differs = load<std::uint64_t>(&a[same]) ^ load<std::uint64_t>(&b[same]);
+    if (differs != 0) return same + lowest_bit(differs) / 8;
+  }
+  while (same < size && a[same] == b[same]) ++same;
+  return same;
 }
 
 constexpr bool ends_with(std::string_view text, std::string_view suffix) {
   return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/unicode/char_set.hpp"
 #include "tokload/detail/unicode/property_data.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 /// The first row of kCaseSteps that does not end before `code`.
 inline const CaseSteps* case_steps_from(char32_t code) {
@@ -40,4 +40,4 @@ TOKLOAD_COLD inline CharSet with_all_cases(const CharSet& set) {
   return set | CharSet::of(std::move(others));
 }
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

@@ -6,7 +6,7 @@
 #include "tokload/api/span.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Code points from `first` to `last`, both included.
 struct CharRange {
@@ -88,4 +88,4 @@ class CharSet {
   std::vector<CharRange> ranges_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

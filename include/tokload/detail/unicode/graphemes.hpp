@@ -5,7 +5,7 @@
 
 #include "tokload/detail/unicode/normalization.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 /// Steps `at` back over one character, and returns its class.
 inline Grapheme step_back(std::string_view text, std::size_t& at) {
@@ -53,4 +53,4 @@ inline bool is_grapheme_boundary(std::string_view text, std::size_t at) {
   }
 }
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

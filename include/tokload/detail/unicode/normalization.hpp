@@ -9,7 +9,7 @@
 #include "tokload/detail/support/utf8.hpp"
 #include "tokload/detail/unicode/normalization_data.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 TOKLOAD_ALWAYS_INLINE Traits traits_of(char32_t code) { return kTraits[kTraitsOf[code]]; }
 TOKLOAD_ALWAYS_INLINE Flags flags_of(char32_t code) { return kTraits[kTraitsOf[code]].flags; }
@@ -70,4 +70,4 @@ inline char32_t compose(char32_t first, char32_t second) {
   return static_cast<char32_t>(*found - pair);
 }
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include "tokload/detail/unicode/traits.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 inline constexpr std::size_t kRanks = 55;
 
@@ -3849,4 +3849,4 @@ inline constexpr std::uint64_t kCompositions[] = {
     0x452E422960114BC, 0x452E422974114BB, 0x452E42297A114BE, 0x456E022B5E115BA, 0x456E422B5E115BB,
 };
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

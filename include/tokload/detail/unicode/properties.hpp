@@ -11,7 +11,7 @@
 #include "tokload/detail/unicode/char_set.hpp"
 #include "tokload/detail/unicode/property_data.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 /// Where membership changes, for the runs whose value is `base` plus a bit number in `mask`.
 TOKLOAD_NOINLINE inline std::vector<char32_t> edges_of_runs(Span<const std::uint32_t> runs,
@@ -100,4 +100,4 @@ inline std::uint8_t script_of(char32_t code) {
   return static_cast<std::uint8_t>(after[-1]);
 }
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

@@ -4,8 +4,9 @@
 
 #include <cstdint>
 #include <string_view>
+#include "tokload/api/config.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 /// Runs of code points, as first << 8 | general category.
 inline constexpr std::uint32_t kCategoryRuns[] = {
@@ -1472,4 +1473,4 @@ inline constexpr LongFold kLongFolds[] = {
     {0xFB14,{0x544,0x535}}, {0xFB15,{0x544,0x53B}}, {0xFB16,{0x54E,0x546}}, {0xFB17,{0x544,0x53D}},
 };
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

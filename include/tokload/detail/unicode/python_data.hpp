@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include "tokload/api/config.hpp"
 
-namespace tokload::detail::unicode {
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 /// Runs, as first << 8 | bits for printable, alpha, digit, alnum, upper and lower.
 inline constexpr std::uint32_t kPythonClassRuns[] = {
@@ -517,4 +518,4 @@ inline constexpr PythonCaseRun kPythonTitle[] = {
     {64278,64278,1,{1358,1398}}, {64279,64279,1,{1348,1389}},
 };
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace tokload::detail::unicode {
+#include "tokload/api/config.hpp"
+
+namespace tokload::TOKLOAD_DETAIL::unicode {
 
 using Flags = std::uint16_t;
 
@@ -73,4 +75,4 @@ class CodeTable {
   const Value* blocks_;
 };
 
-}  // namespace tokload::detail::unicode
+}  // namespace tokload::TOKLOAD_DETAIL::unicode

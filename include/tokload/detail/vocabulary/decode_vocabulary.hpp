@@ -7,7 +7,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/stages/decoders/decoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The model's tokens and the added ones by id, as decoders see them.
 class DecodeVocabulary {
@@ -62,4 +62,4 @@ class DecodeVocabulary {
   std::vector<std::uint32_t> added_at_;  ///< For each id from first_added_ on, its place in added_.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/spec/spec.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The model's vocabulary and the added tokens as one.
 class TokenLookup {
@@ -102,4 +102,4 @@ class ByteOrder {
   Buffer<TokenId> ordinary_, special_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

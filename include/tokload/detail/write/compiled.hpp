@@ -7,7 +7,7 @@
 #include "tokload/detail/load/compiled/layout.hpp"
 #include "tokload/detail/load/discover/sniff.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace compiled {
 
 /// Writes whatever it is given: the rules are the reader's to check.
@@ -77,4 +77,4 @@ TOKLOAD_COLD inline std::string write_compiled(Spec spec, std::vector<TableStore
   return std::move(writer).finish();
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/write/json_config.hpp"
 #include "tokload/detail/write/pre_name.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 /// A GGUF has no stages, only a model's name and some switches. Each stage of the Spec either sets
 /// one of those or is a loss. So is what the file records and llama.cpp is known to do otherwise.
@@ -264,4 +264,4 @@ class Writer {
   Builder builder_;
 };
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

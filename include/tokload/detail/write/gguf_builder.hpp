@@ -9,7 +9,7 @@
 
 #include "tokload/detail/load/gguf/metadata.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 /// Pairs keep their order, and those that are not set keep their bytes. A key that starts with a
 /// dot stands for one under "tokenizer.ggml".
@@ -101,4 +101,4 @@ class Builder {
   std::vector<Pair> pairs_;
 };
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

@@ -8,7 +8,7 @@
 #include "tokload/detail/write/gguf_builder.hpp"
 #include "tokload/detail/write/json.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 inline constexpr float kLastScore = -1e9F;
 
@@ -136,4 +136,4 @@ inline TokenList tokens_of(const Spec& spec, Model model) {
 
 inline std::string role_key(std::string_view name) { return concat({".", name, "_token_id"}); }
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

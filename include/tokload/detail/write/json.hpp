@@ -12,7 +12,7 @@
 #include "tokload/detail/spec/derive_merges.hpp"
 #include "tokload/detail/write/json_stages.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The shortest digits that `tokenizers`, which rounds twice, reads as exactly `score`; or, if
 /// there are none, as a neighbour of it.
@@ -302,4 +302,4 @@ class JsonWriter {
   std::vector<std::optional<std::string_view>> spellings_;  // Of the model's entries, by id.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

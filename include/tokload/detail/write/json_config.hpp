@@ -9,7 +9,7 @@
 #include "tokload/detail/load/discover/sidecars.hpp"
 #include "tokload/detail/write/json.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// An object of `members`, and then of those of `old` that are neither among them nor `dropped`.
 inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
@@ -86,4 +86,4 @@ inline std::string write_generation_config(const std::vector<TokenId>& stop_ids,
   return write_over({{"eos_token_id", JsonText::array({stop_ids.begin(), stop_ids.end()})}}, old);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/base64.hpp"
 #include "tokload/detail/support/json_builder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// What a format cannot express, each as a phrase that can follow "cannot express".
 using Losses = std::vector<std::string>;
@@ -269,4 +269,4 @@ class JsonStages {
   bool is_normalizer_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/load/families/byte_level.hpp"
 #include "tokload/detail/write/json_stages.hpp"
 
-namespace tokload::detail::pre {
+namespace tokload::TOKLOAD_DETAIL::pre {
 
 /// Whether llama.cpp knows the row's names.
 inline bool is_in_llama_cpp(const Row& row) { return !is_listed("cl100k clip", row.name()); }
@@ -84,4 +84,4 @@ inline std::string_view name_in(const Row& row, const Spec& spec) {
                                                                       : row.name();
 }
 
-}  // namespace tokload::detail::pre
+}  // namespace tokload::TOKLOAD_DETAIL::pre

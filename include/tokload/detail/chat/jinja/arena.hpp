@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "tokload/detail/support/config.hpp"
+#include "tokload/detail/support/hints.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Memory that is freed all at once. Nothing in it has a destructor, so values may be shared, nest
 /// to any depth and form cycles at no cost.
@@ -57,4 +57,4 @@ class Arena {
   std::size_t room_ = 0, size_ = 0;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -4,7 +4,7 @@
 
 #include "tokload/detail/chat/jinja/string_methods.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Stands for a method that the sandbox withholds.
 inline Value changes_value(const Call& call) {
@@ -141,4 +141,4 @@ TOKLOAD_NOINLINE inline Value get_path(Context& context, Value value, const Valu
   return value;
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

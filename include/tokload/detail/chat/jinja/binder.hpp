@@ -7,7 +7,7 @@
 #include "tokload/detail/chat/jinja/functions.hpp"
 #include "tokload/detail/chat/jinja/syntax.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Gives each variable its address. That waits for the end of the template, since a name may be
 /// used above the `set` that makes it local.
@@ -144,4 +144,4 @@ class Binder {
   std::map<Place, Variable> variables_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -3,7 +3,7 @@
 
 #include "tokload/detail/chat/jinja/dict.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 struct Arguments {
   Span<const Value> positional;
@@ -111,4 +111,4 @@ inline Value invoke(Context& context, const Builtin& builtin, const Value& self,
   return result.is_given() ? result : Value();
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -8,7 +8,7 @@
 #include "tokload/detail/unicode/properties.hpp"
 #include "tokload/detail/unicode/python_data.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 enum CharClass : std::uint32_t {
   kPrintable = 1,
@@ -155,4 +155,4 @@ inline bool only_spells_token(Context& context, const String& found) {
          context.spend(4) && (*context.is_markup)(found.view());
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

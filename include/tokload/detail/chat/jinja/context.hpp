@@ -10,7 +10,7 @@
 #include "tokload/detail/chat/jinja/value.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Whether a text is a token that plain text may not become.
 using IsMarkup = std::function<bool(std::string_view)>;
@@ -167,4 +167,4 @@ class Context {
   Status status_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -5,7 +5,7 @@
 
 #include "tokload/detail/chat/jinja/context.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 inline const Value* find(Context& context, const Dict& dict, const Value& key);
 
@@ -110,4 +110,4 @@ TOKLOAD_NOINLINE inline Value view_of(Context& context, const Dict& dict, Trait 
   return Value(list, Kind::View).with(which);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -3,7 +3,7 @@
 #include "tokload/detail/chat/jinja/loop.hpp"
 #include "tokload/detail/chat/jinja/parser.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Renders a Program once, by walking its tree. The two functions that recurse only dispatch, and
 /// the work is kept out of line, so that a level of depth takes little stack.
@@ -415,4 +415,4 @@ class Evaluator {
   const Node* failed_at_ = nullptr;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

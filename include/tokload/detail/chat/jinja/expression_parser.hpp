@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/filters.hpp"
 #include "tokload/detail/chat/jinja/lexer.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Jinja's expressions, by recursive descent. After a failure every lexeme reads as the End, so
 /// all loops stop and callers need no checks.
@@ -314,4 +314,4 @@ class ExpressionParser {
   std::size_t depth_ = 0;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

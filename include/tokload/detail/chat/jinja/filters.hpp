@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/sequence_filters.hpp"
 #include "tokload/detail/chat/jinja/to_json.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 namespace filter {
 
 inline Value default_value(const Call& call) {
@@ -224,4 +224,4 @@ inline const Builtin* find_filter(std::string_view name) {
   return find_builtin(filter::kFilters, name);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

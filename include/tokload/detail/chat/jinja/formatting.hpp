@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/printer.hpp"
 #include "tokload/detail/chat/jinja/sequences.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// `text`, so many times.
 TOKLOAD_NOINLINE inline String repeat(Context& context, const String& text, std::int64_t times) {
@@ -264,4 +264,4 @@ class BraceFormatter {
   std::size_t used_ = 0;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -5,7 +5,7 @@
 #include "tokload/detail/chat/jinja/formatting.hpp"
 #include "tokload/detail/support/clock.hpp"
 
-namespace tokload::detail::chat::function {
+namespace tokload::TOKLOAD_DETAIL::chat::function {
 
 inline Value range(const Call& call) {
   const bool from_zero = !call[1].is_given();
@@ -119,4 +119,4 @@ inline constexpr Builtin kFunctions[] = {
     {"strftime_now", "format", strftime_now},
 };
 
-}  // namespace tokload::detail::chat::function
+}  // namespace tokload::TOKLOAD_DETAIL::chat::function

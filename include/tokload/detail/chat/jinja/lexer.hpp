@@ -6,7 +6,7 @@
 #include "tokload/detail/chat/jinja/characters.hpp"
 #include "tokload/detail/chat/jinja/numbers.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 struct Lexeme {
   enum class Type : std::uint8_t { Text, Symbol, Name, Literal, End };
@@ -241,4 +241,4 @@ class Lexer {
   std::vector<Lexeme> lexemes_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

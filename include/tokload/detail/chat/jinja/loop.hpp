@@ -2,7 +2,7 @@
 
 #include "tokload/detail/chat/jinja/syntax.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// A `for` under way, which its body sees as `loop`.
 struct Loop {
@@ -61,4 +61,4 @@ inline Value read_field(Context& context, Loop& loop, LoopField field) {
   }
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

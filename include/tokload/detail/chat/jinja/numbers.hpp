@@ -10,7 +10,9 @@
 #include <string>
 #include <string_view>
 
-namespace tokload::detail::chat {
+#include "tokload/detail/support/hex.hpp"
+
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
@@ -24,7 +26,7 @@ inline std::uint64_t magnitude(std::int64_t number) {
 inline std::string digits_of(std::uint64_t number, unsigned base, std::size_t width = 1) {
   std::string digits;
   for (; number != 0 || digits.size() < width; number /= base)
-    digits += "0123456789abcdef"[number % base];
+    digits += hex_digit(number % base, LetterCase::Lower);
   return {digits.rbegin(), digits.rend()};
 }
 
@@ -114,4 +116,4 @@ inline std::optional<double> read_float(std::string_view text) {
   return sign * std::strtod((digits + 'e' + std::to_string(exponent)).c_str(), nullptr);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

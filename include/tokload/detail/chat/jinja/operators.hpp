@@ -8,7 +8,7 @@
 
 #include "tokload/detail/chat/jinja/formatting.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 enum class Operator : std::uint8_t {
   Add,
@@ -208,4 +208,4 @@ TOKLOAD_COLD inline void sort_keyed(Context& context, std::vector<Keyed>& items,
   }
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -5,7 +5,7 @@
 
 #include "tokload/detail/chat/jinja/expression_parser.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Immutable once parsed, so any number of threads may render it.
 struct Program {
@@ -305,4 +305,4 @@ TOKLOAD_COLD inline Result<std::shared_ptr<const Program>> parse_template(std::s
   return std::shared_ptr<const Program>(program);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

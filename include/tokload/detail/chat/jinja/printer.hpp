@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/characters.hpp"
 #include "tokload/detail/chat/jinja/numbers.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Appends `text`, each of whose characters `escape(code)` may give another spelling for.
 template <class Escape>
@@ -144,4 +144,4 @@ TOKLOAD_NOINLINE inline Value to_markup(Context& context, const Value& value) {
   return Value(text).with(Trait::Markup);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/attributes.hpp"
 #include "tokload/detail/chat/jinja/tests.hpp"
 
-namespace tokload::detail::chat::filter {
+namespace tokload::TOKLOAD_DETAIL::chat::filter {
 
 inline Value first(const Call& call) {
   if (is_indexed(call.self)) return find_item(call.context, call.self, Value::integer(0));
@@ -217,4 +217,4 @@ TOKLOAD_COLD inline Value slice(const Call& call) {
   return call.context.generator(slices);
 }
 
-}  // namespace tokload::detail::chat::filter
+}  // namespace tokload::TOKLOAD_DETAIL::chat::filter

@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/characters.hpp"
 #include "tokload/detail/chat/jinja/dict.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 inline bool is_iterable(const Value& value) {
   return value.is(Kind::Undefined) || (value.kind >= Kind::String && value.kind <= Kind::Dict);
@@ -111,4 +111,4 @@ inline List reversed(Context& context, const List& items) {
   return list;
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

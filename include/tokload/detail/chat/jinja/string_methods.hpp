@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/call.hpp"
 #include "tokload/detail/chat/jinja/formatting.hpp"
 
-namespace tokload::detail::chat::str {
+namespace tokload::TOKLOAD_DETAIL::chat::str {
 
 template <Ends kEnds>
 Value strip(const Call& call) {
@@ -296,4 +296,4 @@ inline constexpr Builtin kMethods[] = {
 };
 // clang-format on
 
-}  // namespace tokload::detail::chat::str
+}  // namespace tokload::TOKLOAD_DETAIL::chat::str

@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/attributes.hpp"
 #include "tokload/detail/chat/jinja/operators.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// The variables of the template, of one call of a macro, or of one turn of a recursive loop.
 struct Frame {
@@ -124,4 +124,4 @@ TOKLOAD_COLD inline Error locate(const Error& error, std::string_view source, st
   return within(concat({"chat template, line ", line, ", column ", column}), error);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

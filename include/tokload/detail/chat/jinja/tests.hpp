@@ -4,7 +4,7 @@
 #include "tokload/detail/chat/jinja/operators.hpp"
 #include "tokload/detail/chat/jinja/string_methods.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Runs a method of strings on any value, as text.
 template <Value (*kMethod)(const Call&)>
@@ -95,4 +95,4 @@ TOKLOAD_COLD inline Value fail_unknown(Context& context, std::string_view what,
                       ErrorCode::Unsupported);
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

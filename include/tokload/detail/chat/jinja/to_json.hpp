@@ -5,7 +5,7 @@
 #include "tokload/detail/chat/jinja/operators.hpp"
 #include "tokload/detail/support/json_writer.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 class JsonPrinter {
  public:
@@ -115,4 +115,4 @@ class JsonPrinter {
   std::string scratch_;
 };
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -10,7 +10,7 @@
 #include "tokload/api/span.hpp"
 #include "tokload/detail/support/bits.hpp"
 
-namespace tokload::detail::chat {
+namespace tokload::TOKLOAD_DETAIL::chat {
 
 enum class Origin : std::uint8_t { Trusted, Plain };
 
@@ -272,4 +272,4 @@ inline std::string_view type_name(const Value& value) {
   return kNames[static_cast<std::size_t>(value.kind)];
 }
 
-}  // namespace tokload::detail::chat
+}  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -9,7 +9,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A wish to add a token. Its id is the one that the source states, or kNoToken.
 struct TokenRequest : AddedToken {
@@ -132,4 +132,4 @@ TOKLOAD_COLD TOKLOAD_NOINLINE inline Status give_roles(Spec& spec, std::string_v
   return add_tokens(spec, std::move(requests));
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/support/json.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Parses a file that must hold an object. Errors do not name the file.
 TOKLOAD_COLD inline Result<JsonDocument> parse_object(const File& file,
@@ -130,4 +130,4 @@ class Fields {
   Status& status_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Every text given to it may be over-read by 16 bytes, and must last until `finish`.
 class MergeResolver {
@@ -52,12 +52,10 @@ class MergeResolver {
 
   /// The position of the space, or npos unless there is exactly one.
   static TOKLOAD_ALWAYS_INLINE std::size_t only_space(std::string_view padded) {
-    constexpr std::uint64_t kOnes = 0x0101010101010101, kLow = kOnes * 0x7F;
     std::size_t position = padded.npos;
     for (std::size_t at = 0; at < padded.size(); at += 8) {
-      const std::uint64_t other = load<std::uint64_t>(padded.data() + at) ^ (kOnes * ' ');
-      const std::uint64_t spaces =
-          ~(((other & kLow) + kLow) | other | kLow) & low_bits(8 * (padded.size() - at));
+      const std::uint64_t spaces = bytes_equal_to(load<std::uint64_t>(padded.data() + at), ' ') &
+                                   low_bits(8 * (padded.size() - at));
       if (spaces == 0) continue;
       if (position != padded.npos || (spaces & (spaces - 1)) != 0) return padded.npos;
       position = at + lowest_bit(spaces) / 8;
@@ -151,4 +149,4 @@ class MergeResolver {
   Status status_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 #include "tokload/detail/load/discover/apply_sidecars.hpp"
 #include "tokload/detail/load/families/usual_framing.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A reader's errors do not name `file`; its caller does that.
 struct Source {
@@ -30,4 +30,4 @@ struct Source {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

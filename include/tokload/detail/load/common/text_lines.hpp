@@ -7,7 +7,7 @@
 
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Takes the first line off `text`, and returns it without its LF or CRLF.
 inline std::string_view take_line(std::string_view& text) {
@@ -50,4 +50,4 @@ TOKLOAD_NOINLINE inline bool is_listed(std::string_view list, std::string_view w
   return false;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -9,7 +9,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class VocabularyBuilder {
  public:
@@ -119,4 +119,4 @@ class VocabularyBuilder {
   Buffer<std::uint32_t> ids_;  // Empty while each token's id is its position.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -15,7 +15,7 @@
 #include "tokload/detail/support/checksum.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail::compiled {
+namespace tokload::TOKLOAD_DETAIL::compiled {
 
 inline constexpr std::uint32_t kVersion = 1;
 
@@ -314,4 +314,4 @@ class Fields {
   Io& io_;
 };
 
-}  // namespace tokload::detail::compiled
+}  // namespace tokload::TOKLOAD_DETAIL::compiled

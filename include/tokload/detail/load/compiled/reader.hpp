@@ -5,7 +5,7 @@
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/compiled/layout.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace compiled {
 
 class Reader {
@@ -219,4 +219,4 @@ TOKLOAD_COLD inline Status read_compiled(const Source& source, Spec& spec) {
   return applying::set_model_size(spec, source.sidecars, source.options);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/load/discover/sidecars.hpp"
 #include "tokload/detail/spec/spec.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace applying {
 
 /// A token is written as its text, or as an object with flags.
@@ -192,4 +192,4 @@ TOKLOAD_COLD inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars,
   return {};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

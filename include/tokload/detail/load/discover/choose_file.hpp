@@ -8,7 +8,7 @@
 #include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 struct Candidate {
   File file;
@@ -117,4 +117,4 @@ class FileChooser {
 
 inline Result<Choice> choose_file(const Folder& folder) { return FileChooser(folder).choose(); }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -11,7 +11,7 @@
 #include "tokload/api/span.hpp"
 #include "tokload/detail/support/mapped_file.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 struct File : FileBytes {
   std::string name;  ///< Within its folder.
@@ -95,4 +95,4 @@ class Folder {
   bool on_disk_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -11,7 +11,7 @@
 #include "tokload/api/info.hpp"
 #include "tokload/detail/load/common/json_file.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A sidecar that is not there is an empty document, in which every field is absent.
 struct Sidecars {
@@ -136,4 +136,4 @@ class SidecarReader {
 
 inline Result<Sidecars> read_sidecars(const Folder& folder) { return SidecarReader(folder).read(); }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/base64.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 enum class FileKind : std::uint8_t {
   // Tokenizers, in the order in which a folder's are preferred.
@@ -183,4 +183,4 @@ TOKLOAD_COLD inline std::string lfs_note(std::string_view name) {
   return concat({printable(name), " is only a Git LFS pointer, and is passed over."});
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/load/families/usual_framing.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Models that share a split pattern, special tokens and framing. Lists are separated by spaces.
 struct Family {
@@ -200,4 +200,4 @@ TOKLOAD_COLD inline std::vector<TokenRequest> special_tokens_of(
   return requests;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 
 #include "tokload/detail/load/common/text_lines.hpp"
 
-namespace tokload::detail::pre {
+namespace tokload::TOKLOAD_DETAIL::pre {
 
 enum class Op : std::uint8_t {
   End,
@@ -231,4 +231,4 @@ TOKLOAD_COLD inline const Row* find(std::string_view name) {
   return nullptr;
 }
 
-}  // namespace tokload::detail::pre
+}  // namespace tokload::TOKLOAD_DETAIL::pre

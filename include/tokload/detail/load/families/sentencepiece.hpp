@@ -9,7 +9,7 @@
 #include "tokload/detail/load/families/usual_stages.hpp"
 #include "tokload/detail/load/sentencepiece/model_proto.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Lists are separated by spaces.
 struct PieceFamily {
@@ -157,4 +157,4 @@ TOKLOAD_COLD inline void add_family_framing(Spec& spec, const PieceFamily& famil
                                          find_token(spec, language)));
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A template from its shorthand: 'A' and 'B' are the texts; '<', '>' and '*' are `open`, `close`
 /// and `other`, left out if kNoToken; and what follows a '|' has the next type id.
@@ -57,4 +57,4 @@ TOKLOAD_COLD inline void add_plain_framing(Spec& spec, bool adds_bos, bool adds_
   spec.notes.push_back(concat({"Each text gets ", added, ", as ", reason, "."}));
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

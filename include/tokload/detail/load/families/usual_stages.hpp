@@ -8,7 +8,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kEndOfWord = "</w>";
 inline constexpr std::string_view kUsualUnkSurface = " \xE2\x81\x87 ";  // U+2047
@@ -132,4 +132,4 @@ TOKLOAD_COLD inline void add_bert_stages(Spec& spec, spec::BertNormalizer normal
   spec.decoders.push_back(spec::WordPieceDecoder{"##"});
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/support/mapped_file.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 enum class Type : std::uint32_t {
   U8,
@@ -254,4 +254,4 @@ class Keys {
   Status status_;
 };
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

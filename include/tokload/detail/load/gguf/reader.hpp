@@ -8,7 +8,7 @@
 #include "tokload/detail/load/infer/split_pattern.hpp"
 #include "tokload/detail/load/infer/token_order.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 class Reader {
  public:
@@ -262,13 +262,13 @@ class Reader {
   Model model_ = Model::Llama;
 };
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_COLD inline Status read_gguf(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(const gguf::Metadata metadata, gguf::parse_metadata(source.file));
   return gguf::Reader(source, metadata, spec).read();
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

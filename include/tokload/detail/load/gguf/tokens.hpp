@@ -13,7 +13,7 @@
 #include "tokload/detail/load/gguf/metadata.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 
-namespace tokload::detail::gguf {
+namespace tokload::TOKLOAD_DETAIL::gguf {
 
 /// The values of tokenizer.ggml.model that are read.
 enum class Model : std::uint8_t { Llama, Gpt2, Bert, T5, Gemma4 };
@@ -257,4 +257,4 @@ TOKLOAD_COLD inline Status read_model_size(Keys& keys, Spec& spec) {
   return {};
 }
 
-}  // namespace tokload::detail::gguf
+}  // namespace tokload::TOKLOAD_DETAIL::gguf

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/load/infer/split_pattern.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class ByteLevelSource {
  public:
@@ -84,4 +84,4 @@ class ByteLevelSource {
   const Family* family_ = nullptr;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

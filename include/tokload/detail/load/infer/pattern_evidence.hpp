@@ -13,7 +13,7 @@
 #include "tokload/detail/spec/pattern.hpp"
 #include "tokload/detail/spec/spec.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// For each id, 1 if merging makes that token.
 TOKLOAD_NOINLINE inline Buffer<std::uint8_t> made_by_merging(const Spec& spec) {
@@ -95,4 +95,4 @@ class PatternEvidence {
   bool has_unmade_spaces_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

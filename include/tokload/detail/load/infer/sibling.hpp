@@ -7,7 +7,7 @@
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/tokenizer_json/reader.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Whether the two have the same ordinary tokens at the same ids. Other tokens may differ, as
 /// fine-tunes rename them and converters pad with them.
@@ -59,4 +59,4 @@ TOKLOAD_COLD inline bool adopt_sibling(Spec& spec, const Source& source, std::st
   return true;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/load/infer/pattern_evidence.hpp"
 #include "tokload/detail/load/infer/sibling.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kHowToGivePattern =
     "give it with --pattern NAME|REGEX or LoadOptions::pattern; names are those of GGUF's "
@@ -157,4 +157,4 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
   return row;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

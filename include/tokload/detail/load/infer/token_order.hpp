@@ -10,7 +10,7 @@
 #include "tokload/detail/spec/derive_merges.hpp"
 #include "tokload/detail/spec/spec.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 class TokenOrder {
  public:
@@ -99,4 +99,4 @@ class TokenOrder {
   bool is_proven_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -11,7 +11,7 @@
 #include "tokload/detail/load/sentencepiece/protobuf.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Its texts view the file.
 struct SentencePieceProto {
@@ -127,4 +127,4 @@ TOKLOAD_NOINLINE inline Result<SentencePieceProto> parse_sentencepiece(std::stri
   return proto;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

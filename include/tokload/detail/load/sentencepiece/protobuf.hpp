@@ -6,7 +6,7 @@
 
 #include "tokload/detail/support/bits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Walks the fields of one message: `while (reader.next()) switch (reader.tag()) ...`.
 class ProtobufReader {
@@ -65,4 +65,4 @@ class ProtobufReader {
   bool damaged_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -9,7 +9,7 @@
 #include "tokload/detail/load/families/sentencepiece.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace sentencepiece_model {
 
 using Type = SentencePieceProto::Type;
@@ -134,4 +134,4 @@ TOKLOAD_COLD inline Status read_sentencepiece(const Source& source, Spec& spec) 
   return {};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

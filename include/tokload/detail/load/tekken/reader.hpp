@@ -7,7 +7,7 @@
 
 #include "tokload/detail/load/tiktoken/reader.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace tekken {
 
 /// What the first ids mean in files that do not list them.
@@ -120,4 +120,4 @@ TOKLOAD_COLD inline Status read_tekken(const Source& source, Spec& spec) {
   return override_normalizer(spec, source.options);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

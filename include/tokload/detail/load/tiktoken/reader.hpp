@@ -8,7 +8,7 @@
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/support/base64.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Appends the byte-alphabet spelling of a token in base64, or returns false.
 inline bool spell_base64(std::string_view digits, Buffer<char>& scratch, Buffer<char>& out) {
@@ -65,4 +65,4 @@ TOKLOAD_COLD inline Status read_rank_file(const Source& source, Spec& spec) {
   return rest.add_stages();
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

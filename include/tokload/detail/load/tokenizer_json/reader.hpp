@@ -8,7 +8,7 @@
 #include "tokload/detail/load/tokenizer_json/stages.hpp"
 #include "tokload/detail/load/tokenizer_json/vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace tokenizer_json {
 
 /// Early files name no type, and `tokenizers` takes the first model whose fields are all there.
@@ -150,4 +150,4 @@ TOKLOAD_COLD inline Result<Spec> read_tokenizer_json(const File& file) {
   return spec;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

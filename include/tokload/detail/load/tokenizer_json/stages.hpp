@@ -10,7 +10,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/base64.hpp"
 
-namespace tokload::detail::json_stages {
+namespace tokload::TOKLOAD_DETAIL::json_stages {
 
 using namespace spec;
 
@@ -250,4 +250,4 @@ TOKLOAD_COLD inline void read_all(const Fields& root, Spec& spec) {
   if (!root.has("decoder")) spec.decoders.emplace_back(JoinWithSpaces{});
 }
 
-}  // namespace tokload::detail::json_stages
+}  // namespace tokload::TOKLOAD_DETAIL::json_stages

@@ -10,7 +10,7 @@
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/support/json.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A score as `tokenizers` reads it: the digits become a double, which is then scaled. That rounds
 /// twice, and the last bit decides ties between ways to cut a word.
@@ -142,4 +142,4 @@ class JsonVocabulary final : public JsonTables {
   std::optional<Result<Table<spec::Merge>>> merges_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

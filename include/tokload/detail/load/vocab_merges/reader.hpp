@@ -7,7 +7,7 @@
 #include "tokload/detail/load/infer/byte_level_source.hpp"
 #include "tokload/detail/load/tokenizer_json/vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace vocab_merges {
 
 TOKLOAD_NOINLINE inline Result<Table<spec::Merge>> read_merges(const File& file,
@@ -87,4 +87,4 @@ TOKLOAD_COLD inline Status read_vocab_merges(const Source& source, Spec& spec) {
   return rest.add_stages();
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_token_lines(std::string_view text) {
   VocabularyBuilder builder(text.size() / 4, text.size());
@@ -52,4 +52,4 @@ TOKLOAD_COLD inline Status read_vocab_txt(const Source& source, Spec& spec) {
   return {};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

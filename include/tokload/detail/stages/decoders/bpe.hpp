@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Turns the end-of-word suffix into a space, or in the last token into nothing.
 class BpeDecoder final : public Decoder {
@@ -48,4 +48,4 @@ class BpeDecoder final : public Decoder {
   std::string suffix_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Makes one token of each run of <0xHH> tokens.
 class ByteFallbackDecoder final : public Decoder {
@@ -64,4 +64,4 @@ class ByteFallbackDecoder final : public Decoder {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

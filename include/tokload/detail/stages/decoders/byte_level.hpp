@@ -4,7 +4,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Reads tokens as bytes and joins them. A token with a character outside the alphabet is text.
 class ByteLevelDecoder final : public Decoder {
@@ -36,4 +36,4 @@ class ByteLevelDecoder final : public Decoder {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

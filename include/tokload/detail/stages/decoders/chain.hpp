@@ -10,7 +10,7 @@
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/support/growth.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline Error decoded_text_too_long() { return text_grew_too_much("decoded"); }
 
@@ -146,4 +146,4 @@ class DecoderChain {
   ChainShape shape_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

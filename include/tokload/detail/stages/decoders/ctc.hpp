@@ -6,7 +6,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Drops repeats and padding. Only with clean-up does the word delimiter become a space.
 class CtcDecoder final : public Decoder {
@@ -38,4 +38,4 @@ class CtcDecoder final : public Decoder {
   spec::CtcDecoder spec_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -11,10 +11,7 @@
 #include "tokload/detail/stages/decoders/decoder_state.hpp"
 #include "tokload/detail/support/strings.hpp"
 
-namespace tokload::detail {
-
-/// The most that a thread keeps of each scratch buffer after a call.
-inline constexpr std::size_t kDecodeScratchBytes = std::size_t{64} << 10;
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A token, or a part of one that holds whole characters.
 struct Piece {
@@ -102,4 +99,4 @@ class Decoder {
   virtual void describe(ChainShape& shape) const = 0;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,7 +2,9 @@
 
 #include <string>
 
-namespace tokload::detail {
+#include "tokload/api/config.hpp"
+
+namespace tokload::TOKLOAD_DETAIL {
 
 /// What one decoder remembers between batches of tokens.
 struct DecoderState {
@@ -13,4 +15,4 @@ struct DecoderState {
   bool started = false;  ///< The first token is past.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,28 +7,10 @@
 
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/stages/decoders/decoder.hpp"
+#include "tokload/detail/support/replace.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::detail {
-
-/// Appends `text` with `content` in place of each `pattern`. An empty pattern matches around
-/// every character. Stops early once `out` is past limits::kTextBytes, for the caller to report.
-inline void append_replacing(std::string_view text, std::string_view pattern,
-                             std::string_view content, Buffer<char>& out) {
-  while (out.size() <= limits::kTextBytes) {
-    const std::size_t at = text.find(pattern);
-    append(out, text.substr(0, at));
-    if (at == text.npos) return;
-    append(out, content);
-    text.remove_prefix(at + pattern.size());
-    if (pattern.empty()) {
-      if (text.empty()) return;
-      const std::size_t size = utf8::decode_checked(text).size;
-      append(out, text.substr(0, size));
-      text.remove_prefix(size);
-    }
-  }
-}
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The size of the longest end of `text` that begins `pattern` without being all of it.
 inline std::size_t partial_match_size(std::string_view text, std::string_view pattern) {
@@ -108,4 +90,4 @@ inline void drain_bytes(Repair repair, bool all, DecodeStep& step) {
   step.state.pending.erase(0, step.state.pending.size() - bytes.size());
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,7 +2,7 @@
 
 #include "tokload/detail/stages/decoders/decoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Joins all tokens into one.
 class FuseDecoder final : public Decoder {
@@ -21,4 +21,4 @@ class FuseDecoder final : public Decoder {
   void describe(ChainShape& shape) const override { shape.unit = ChainShape::Unit::WholeText; }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

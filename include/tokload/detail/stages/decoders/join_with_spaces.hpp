@@ -2,7 +2,7 @@
 
 #include "tokload/detail/stages/decoders/decoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Puts a space between tokens.
 class JoinWithSpacesDecoder final : public Decoder {
@@ -18,4 +18,4 @@ class JoinWithSpacesDecoder final : public Decoder {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -24,7 +24,7 @@
 #include "tokload/detail/stages/decoders/word_piece.hpp"
 #include "tokload/detail/stages/normalizers/make_normalizer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 using Decoders = std::vector<std::unique_ptr<const Decoder>>;
 
@@ -101,4 +101,4 @@ TOKLOAD_COLD inline Status make_decoder(const spec::Decoder& spec, Decoders& dec
   return std::visit(DecoderMaker(decoders), spec);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

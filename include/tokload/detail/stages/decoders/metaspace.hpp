@@ -6,7 +6,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Turns the replacement character into a space. If encoding prepends one, the reference drops
 /// every one in the first token.
@@ -34,4 +34,4 @@ class MetaspaceDecoder final : public Decoder {
   bool prepends_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,10 +7,10 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
+#include "tokload/detail/stages/normalizers/scratch.hpp"
 #include "tokload/detail/support/errors.hpp"
-#include "tokload/detail/support/per_thread.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Runs a normalizer over each token: Replace with a regular expression, or a denormalizer.
 class NormalizingDecoder final : public Decoder {
@@ -45,18 +45,17 @@ class NormalizingDecoder final : public Decoder {
 
  private:
   Status normalize(std::string_view text, bool continues, Buffer<char>& out) const {
-    TextBuffer& normalized = per_thread<TextBuffer, NormalizingDecoder>();
+    const Borrowed<normalizers::TextCopies> copies;
     // A normalizer reads past the end of its text, which the room in `out` allows.
     const std::size_t begin = out.size();
     append(out, text);
-    Rewriter rewriter(Text{view(out).substr(begin)}, normalized, false);
+    Rewriter rewriter(Text{view(out).substr(begin)}, copies->first, false);
     Status status = normalizer_->apply(rewriter, continues);
     const std::string_view result = rewriter.finish().bytes;
     if (result.data() != out.data() + begin) {
       out.resize(begin);
       append(out, result);
     }
-    normalized.bytes.release_above(kDecodeScratchBytes);
     return status;
   }
 
@@ -64,4 +63,4 @@ class NormalizingDecoder final : public Decoder {
   std::optional<std::size_t> reach_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Replace, with a pattern that is plain text.
 class ReplaceDecoder final : public Decoder {
@@ -34,4 +34,4 @@ class ReplaceDecoder final : public Decoder {
   std::string pattern_, content_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

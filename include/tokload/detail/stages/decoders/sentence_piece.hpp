@@ -8,7 +8,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// SentencePiece's decoding up to its denormalizer, but that control pieces are their own text.
 class SentencePieceDecoder final : public Decoder {
@@ -71,4 +71,4 @@ class SentencePieceDecoder final : public Decoder {
   bool strips_, strips_until_text_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -5,7 +5,7 @@
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/stages/decoders/decoder.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Removes up to so many of one character from each end of each token.
 class StripDecoder final : public Decoder {
@@ -54,4 +54,4 @@ class StripDecoder final : public Decoder {
   spec::StripDecoder spec_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

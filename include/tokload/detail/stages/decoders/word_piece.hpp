@@ -6,7 +6,7 @@
 #include "tokload/detail/stages/decoders/decoder.hpp"
 #include "tokload/detail/stages/decoders/edits.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Puts a space before each token that does not continue a word. The first token stays as it is.
 class WordPieceDecoder final : public Decoder {
@@ -31,4 +31,4 @@ class WordPieceDecoder final : public Decoder {
   spec::WordPieceDecoder spec_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -8,7 +8,7 @@
 #include "tokload/detail/stages/models/merge_word.hpp"
 #include "tokload/detail/stages/models/model.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Byte-pair encoding: starts from characters or bytes, and joins the pair of the lowest rank
 /// until none is left.
@@ -195,4 +195,4 @@ class Bpe final : public Model {
   FirstSymbols first_symbols_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

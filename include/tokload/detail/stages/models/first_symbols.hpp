@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/models/merge_word.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A byte-level model starts from bytes, but most characters would merge into one token before
 /// anything else could touch them, so they can start whole. That is so if the character is complete
@@ -232,4 +232,4 @@ class FirstSymbols {
   Table<std::uint16_t> borders_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

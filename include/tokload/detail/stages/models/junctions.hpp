@@ -4,7 +4,7 @@
 #include "tokload/detail/support/cut_words.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Cuts text for SentencePiece-style models, which have no words of their own: no token can lie
 /// across two characters that no token holds side by side.
@@ -136,4 +136,4 @@ class Junctions {
   bool cuts_wide_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -9,7 +9,7 @@
 #include "tokload/detail/stages/models/word_level.hpp"
 #include "tokload/detail/stages/models/word_piece.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 struct BuiltModel {
   std::unique_ptr<const Model> model;
@@ -161,4 +161,4 @@ class ModelMaker {
   Status status_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -5,7 +5,7 @@
 #include "tokload/detail/stages/models/merge_table.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Merges many short words side by side.
 ///
@@ -171,4 +171,4 @@ class MergeBatch {
   std::size_t size_ = 0;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// For a pair of tokens, the rank of its merge; for a rank, the token that it makes.
 ///
@@ -237,4 +237,4 @@ class MergeTable {
   Table<std::uint32_t> results_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/models/merge_table.hpp"
 #include "tokload/detail/stages/models/model.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A word's tokens as a linked list, with a tournament tree that finds the next merge in
 /// logarithmic time: the lowest rank, and of those the leftmost.
@@ -126,4 +126,4 @@ class MergingWord {
   std::uint32_t count_ = 0, end_ = 0;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

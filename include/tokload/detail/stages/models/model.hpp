@@ -7,7 +7,7 @@
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Where a model puts its tokens, and memory for it to work in.
 struct ModelOutput {
@@ -73,4 +73,4 @@ class Model {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -4,7 +4,7 @@
 
 #include "tokload/detail/spec/derive_merges.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A model's merges with their ranks, worked out on first use.
 ///
@@ -74,4 +74,4 @@ class RankedMerges {
   bool one_way_to_a_token_ = false, ranks_are_ids_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/support/table_store.hpp"
 #include "tokload/detail/support/trie.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The form in which text reaches a model. Where the last stage only respells the text, it is left
 /// out and the vocabulary is respelled the other way, once.
@@ -113,10 +113,8 @@ class SurfaceVocabulary {
   }
 
   static bool holds_byte(Bytes16 bytes, std::array<std::uint8_t, 2> either) {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
-    const auto zero_in = [](std::uint64_t word) { return (word - kOnes) & ~word & kOnes << 7; };
     const auto found_in = [&](std::uint64_t word) {
-      return zero_in(word ^ either[0] * kOnes) | zero_in(word ^ either[1] * kOnes);
+      return bytes_equal_to(word, either[0]) | bytes_equal_to(word, either[1]);
     };
     return (found_in(bytes.low) | found_in(bytes.high)) != 0;
   }
@@ -127,4 +125,4 @@ class SurfaceVocabulary {
   Strings forms_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/models/model.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Finds the tokens whose scores have the highest sum (Viterbi).
 ///
@@ -203,4 +203,4 @@ class Unigram final : public Model {
   double largest_score_ = 0;  ///< In size.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

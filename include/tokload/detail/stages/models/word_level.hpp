@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/models/model.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// One token for each word or, for SentencePiece's word and char models, each unit of the text.
 class WordLevel final : public Model {
@@ -63,4 +63,4 @@ class WordLevel final : public Model {
   Trie user_defined_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

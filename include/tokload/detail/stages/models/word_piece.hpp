@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/models/model.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Takes the longest token that fits, again and again. One miss makes the whole word unknown.
 class WordPiece final : public Model {
@@ -57,4 +57,4 @@ class WordPiece final : public Model {
   Trie::Node continuations_;  ///< The node for the continuing prefix.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 #include "tokload/detail/support/buffer.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Replaces ASCII characters with other ASCII characters in place, which leaves origins valid.
 class AsciiMap {
@@ -43,4 +43,4 @@ class AsciiMap {
   simd::AsciiTable flips_;  ///< The bits to flip in each character.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,10 +6,10 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/stages/normalizers/scratch.hpp"
 #include "tokload/detail/stages/normalizers/unicode_form.hpp"
-#include "tokload/detail/support/per_thread.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 #include "tokload/detail/unicode/normalization.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Cleans, pads Chinese characters with spaces, decomposes, drops accents and lowercases. All five
 /// are done to one character at a time: the marks that NFD would reorder are nearly all dropped.
@@ -70,7 +70,7 @@ class BertNormalizer final : public Normalizer {
       const unicode::Flags flags = unicode::flags_of(utf8::decode(&input[at]).code) & steps;
       if ((flags & ~unicode::kBertChinese) != 0) break;
       const std::size_t padding = flags / unicode::kBertChinese;
-      store(to, std::uint64_t{0x0101010101010101} * ' ');
+      store(to, in_each_byte(' '));
       std::memcpy(to + padding, &input[at], 3);
       to += 3 + 2 * padding;
     }
@@ -107,7 +107,8 @@ class BertNormalizer final : public Normalizer {
 
   /// With a real NFD in the middle.
   TOKLOAD_COLD Status apply_in_stages(Rewriter& text, bool continues) const {
-    auto& [cleaned, decomposed] = per_thread<std::array<TextBuffer, 2>, BertNormalizer>();
+    const Borrowed<TextCopies> copies;
+    auto& [cleaned, decomposed] = *copies;
     Rewriter cleaning(text.input(), cleaned, text.tracks_origins());
     rewrite(cleaning, steps_ & ~(kDecomposing | kAfterNfd));
     Rewriter decomposing(cleaning.finish(), decomposed, text.tracks_origins());
@@ -115,10 +116,6 @@ class BertNormalizer final : public Normalizer {
     text.restart(decomposing.finish());
     rewrite(text, steps_ & kAfterNfd);
     ascii_.apply(text.flush().bytes);
-    for (TextBuffer* stage : {&cleaned, &decomposed}) {
-      stage->bytes.release_above(kKeptBytes);
-      stage->origins.release_above(kKeptBytes);
-    }
     return {};
   }
 
@@ -128,4 +125,4 @@ class BertNormalizer final : public Normalizer {
   UnicodeForm nfd_{spec::UnicodeForm::Nfd};
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -3,7 +3,7 @@
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Spells each byte in GPT-2's alphabet.
 class ByteLevel final : public Normalizer {
@@ -23,4 +23,4 @@ class ByteLevel final : public Normalizer {
   }
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

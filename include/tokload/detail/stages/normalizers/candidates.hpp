@@ -5,7 +5,7 @@
 
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Passes each byte in `bytes`, and each `first` that has `last` at `distance` after it.
 struct Filter {
@@ -74,4 +74,4 @@ class Candidates {
   Found block_{0, 0};
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -13,7 +13,7 @@
 #include "tokload/detail/support/simd.hpp"
 #include "tokload/detail/support/table.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A view of a stored charsmap: the size of a trie in bytes, that trie as a Darts double array, and
 /// the replacements that its values point to, each ended by NUL. Every step in the trie is checked
@@ -220,4 +220,4 @@ class RuleStarts {
   ByteSet leads_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -5,7 +5,7 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/unicode/normalization.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Lowercases each character on its own, so there is no final sigma.
 class Lowercase final : public Normalizer {
@@ -30,4 +30,4 @@ class Lowercase final : public Normalizer {
   AsciiMap ascii_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -20,7 +20,7 @@
 #include "tokload/detail/stages/normalizers/strip_accents.hpp"
 #include "tokload/detail/stages/normalizers/unicode_form.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 namespace normalizers {
 
 class Maker {
@@ -68,4 +68,4 @@ TOKLOAD_COLD inline Status make_normalizer(const spec::Normalizer& spec,
   return std::visit(normalizers::Maker(steps), spec);
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

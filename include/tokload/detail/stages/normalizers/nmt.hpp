@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/normalizers/candidates.hpp"
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Turns line ends and invisible characters into spaces, and drops other controls.
 class Nmt final : public Normalizer {
@@ -35,4 +35,4 @@ class Nmt final : public Normalizer {
   Filter filter_{ByteSet("\x7F\xC2\xE1\xE2\xEF")};
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

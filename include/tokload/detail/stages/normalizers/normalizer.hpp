@@ -5,7 +5,7 @@
 #include "tokload/detail/support/growth.hpp"
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// One step of normalization. Immutable, so safe to share between threads.
 class Normalizer {
@@ -19,4 +19,4 @@ class Normalizer {
 
 inline Status normalized_text_too_long() { return text_grew_too_much("normalized"); }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

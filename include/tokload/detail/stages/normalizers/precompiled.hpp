@@ -9,7 +9,7 @@
 #include "tokload/detail/stages/normalizers/scratch.hpp"
 #include "tokload/detail/unicode/graphemes.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// A charsmap as `tokenizers` applies it: a grapheme under 6 bytes is replaced whole by the
 /// shortest rule that it starts with, and failing that each character is looked up alone. So
@@ -46,7 +46,8 @@ class Precompiled final : public Normalizer {
     // The reference loses count of what it deletes before its first output, so every later
     // character gets the origin of the one that many characters earlier.
     const Text input = text.input();
-    Scratch<Range> origins;
+    const Borrowed<RangeList> borrowed;
+    Buffer<Range>& origins = *borrowed;
     origins.assign(input.size(), input.origin(0));
     for (std::size_t at = deleted, source = 0; at < input.size();) {
       const std::size_t size = utf8::char_size(input.bytes[at]);
@@ -158,4 +159,4 @@ class Precompiled final : public Normalizer {
   AsciiMap controls_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

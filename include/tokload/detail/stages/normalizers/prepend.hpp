@@ -5,7 +5,7 @@
 
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Adds a prefix, which shares the origin of the first character.
 class Prepend final : public Normalizer {
@@ -23,4 +23,4 @@ class Prepend final : public Normalizer {
   std::string prefix_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -7,7 +7,7 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/stages/normalizers/scratch.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Replaces each match with fixed content, whose origin is that of the character before the end of
 /// the match.
@@ -18,7 +18,9 @@ class Replace final : public Normalizer {
 
   Status apply(Rewriter& text, bool continues) const override {
     const Text& input = text.input();
-    Scratch<Range> matches;
+    const Borrowed<RangeList> borrowed;
+    Buffer<Range>& matches = *borrowed;
+    matches.clear();
     TOKLOAD_TRY(pattern_.find_all(input.bytes, matches, continues));
     if (std::uint64_t{matches.size()} * content_.size() > most_grown(input.size())) {
       return normalized_text_too_long();
@@ -39,4 +41,4 @@ class Replace final : public Normalizer {
   std::string content_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -1,30 +1,22 @@
+// Working space that normalizers borrow from their thread.
 #pragma once
 
-#include "tokload/detail/support/buffer.hpp"
-#include "tokload/detail/support/per_thread.hpp"
+#include "tokload/detail/support/text.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
-/// The most memory that a thread keeps in one buffer between calls.
-inline constexpr std::size_t kKeptBytes = 64 << 10;
-
-/// An empty Buffer, whose memory is the thread's own and is kept for its next use unless large.
-template <class T>
-class Scratch : public Buffer<T> {
- public:
-  Scratch() {
-    this->swap(kept());
-    this->clear();
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    this->release_above(kKeptBytes);
-    this->swap(kept());
-  }
-
- private:
-  static Buffer<T>& kept() { return per_thread<Buffer<T>, Scratch>(); }
+struct RangeList : Buffer<Range> {
+  static constexpr Slot kSlot = Slot::Ranges;
 };
 
-}  // namespace tokload::detail::normalizers
+/// For a stage that runs other stages on the way.
+struct TextCopies {
+  static constexpr Slot kSlot = Slot::TextCopies;
+
+  TextBuffer first, second;
+
+  [[nodiscard]] std::size_t bytes_held() const { return sum_of_bytes(first, second); }
+};
+
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -10,7 +10,7 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/support/trie.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Reads the text as `sentencepiece` does, in units: the longest verbatim piece, or else the
 /// longest rule, or else one character. Only the units that may change are visited.
@@ -188,4 +188,4 @@ class SentencePiece final : public Normalizer {
   std::array<bool, 256> plain_spaces_{};
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

@@ -4,7 +4,7 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Drops white space at the ends of the text.
 class Strip final : public Normalizer {
@@ -33,4 +33,4 @@ class Strip final : public Normalizer {
   spec::Strip sides_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

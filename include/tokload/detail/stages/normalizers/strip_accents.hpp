@@ -4,7 +4,7 @@
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
 #include "tokload/detail/unicode/normalization.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Drops all marks, without decomposing first.
 class StripAccents final : public Normalizer {
@@ -23,4 +23,4 @@ class StripAccents final : public Normalizer {
   Filter filter_{unicode::lead_bytes(unicode::kMark)};
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

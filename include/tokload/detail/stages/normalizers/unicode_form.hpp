@@ -6,10 +6,10 @@
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/stages/normalizers/candidates.hpp"
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
-#include "tokload/detail/stages/normalizers/scratch.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 #include "tokload/detail/unicode/normalization.hpp"
 
-namespace tokload::detail::normalizers {
+namespace tokload::TOKLOAD_DETAIL::normalizers {
 
 /// Looks for characters that may change, and rewrites only the segment around each: a character
 /// with all those that attach to it.
@@ -53,6 +53,9 @@ class UnicodeForm final : public Normalizer {
     std::uint8_t rank;
     std::uint8_t sources;
   };
+  struct Parts : Buffer<Part> {
+    static constexpr Slot kSlot = Slot::Decomposition;
+  };
 
   static bool attaches(std::string_view input, std::size_t at) {
     return (unicode::flags_of(utf8::decode(&input[at]).code) & unicode::kAttaches) != 0;
@@ -74,7 +77,9 @@ class UnicodeForm final : public Normalizer {
         return end;
       }
     }
-    Scratch<Part> parts;
+    const Borrowed<Parts> borrowed;
+    Buffer<Part>& parts = *borrowed;
+    parts.clear();
     decompose(input.substr(begin, end - begin), parts);
     reorder(parts);
     if (composes_) compose(parts);
@@ -142,4 +147,4 @@ class UnicodeForm final : public Normalizer {
   Filter filter_;
 };
 
-}  // namespace tokload::detail::normalizers
+}  // namespace tokload::TOKLOAD_DETAIL::normalizers

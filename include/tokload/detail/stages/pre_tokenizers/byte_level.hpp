@@ -3,7 +3,7 @@
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The last step of ByteLevel, which spells each byte in the byte alphabet. It runs only where the
 /// model cannot take the bytes as they are.
@@ -30,4 +30,4 @@ class SpellBytes final : public PreTokenizer {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

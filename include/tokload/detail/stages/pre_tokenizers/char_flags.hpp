@@ -7,7 +7,7 @@
 #include "tokload/detail/support/simd.hpp"
 #include "tokload/detail/unicode/char_set.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Gives each character a byte with a bit for each of up to eight sets, a block of text at a time.
 class CharFlags {
@@ -95,8 +95,7 @@ class CharFlags {
   TOKLOAD_NOINLINE void mark(char32_t begin, char32_t end, unsigned flag) {
     std::uint8_t* const basic = basic_.data();
     for (; begin + 8 <= end; begin += 8) {
-      store(basic + begin,
-            load<std::uint64_t>(basic + begin) | flag * std::uint64_t{0x0101010101010101});
+      store(basic + begin, load<std::uint64_t>(basic + begin) | flag * in_each_byte(1));
     }
     for (; begin < end; ++begin) basic[begin] |= static_cast<std::uint8_t>(flag);
   }
@@ -116,4 +115,4 @@ class CharFlags {
   std::array<std::uint64_t, 8> common_flags_{};  ///< All ones or all zeros.
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

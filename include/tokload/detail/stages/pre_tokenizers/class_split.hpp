@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/pre_tokenizers/char_flags.hpp"
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Splits by the class of each character: Whitespace, WhitespaceSplit, BertPreTokenizer, Digits,
 /// Punctuation and CharDelimiterSplit. Characters in no class stay together.
@@ -77,4 +77,4 @@ class ClassSplit final : public PreTokenizer {
   CharFlags flags_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -2,7 +2,7 @@
 
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Cuts after every so many characters.
 class FixedLength final : public PreTokenizer {
@@ -26,4 +26,4 @@ class FixedLength final : public PreTokenizer {
   std::uint32_t length_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

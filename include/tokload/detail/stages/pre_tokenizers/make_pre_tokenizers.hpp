@@ -14,7 +14,7 @@
 #include "tokload/detail/stages/pre_tokenizers/split.hpp"
 #include "tokload/detail/stages/pre_tokenizers/unicode_scripts.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 struct PreTokenizers {
   std::vector<std::unique_ptr<const PreTokenizer>> steps;
@@ -175,4 +175,4 @@ class PreTokenizerMaker {
   bool follows_whitespace_split_ = false;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

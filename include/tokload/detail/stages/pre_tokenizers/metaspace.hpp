@@ -7,7 +7,7 @@
 #include "tokload/detail/support/cut_words.hpp"
 #include "tokload/detail/support/simd.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Turns each `source` into `mark`, starts pieces with a mark, and cuts before marks. ByteLevel's
 /// prefix space is this too.
@@ -106,4 +106,4 @@ class Metaspace final : public PreTokenizer {
   Options options_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

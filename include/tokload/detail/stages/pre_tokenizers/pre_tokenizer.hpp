@@ -3,7 +3,7 @@
 #include "tokload/api/result.hpp"
 #include "tokload/detail/support/text.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A text on its way to being words.
 struct Pieces {
@@ -28,4 +28,4 @@ class PreTokenizer {
   virtual Status split(Pieces& pieces, Buffer<Range>& out) const = 0;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

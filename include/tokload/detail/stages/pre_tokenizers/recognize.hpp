@@ -11,7 +11,7 @@
 #include "tokload/detail/stages/pre_tokenizers/split_family.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kGpt2Pattern =
     R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
@@ -208,4 +208,4 @@ class FamilyRecognizer {
   SplitFamily family_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

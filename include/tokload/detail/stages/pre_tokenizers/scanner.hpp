@@ -4,7 +4,7 @@
 #include "tokload/detail/stages/pre_tokenizers/word_rules.hpp"
 #include "tokload/detail/support/cut_words.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// What is known of a family when compiling, so that the commonest ones carry no other's work.
 template <SplitFamily::Words Known, bool MayHaveFences>
@@ -248,4 +248,4 @@ class Scanner final : public PreTokenizer {
   WordRules rules_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

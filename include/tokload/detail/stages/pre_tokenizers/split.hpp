@@ -5,7 +5,7 @@
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Splits at the matches of any pattern.
 class Split final : public PreTokenizer {
@@ -61,4 +61,4 @@ class Split final : public PreTokenizer {
   bool invert_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

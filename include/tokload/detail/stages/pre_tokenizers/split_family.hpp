@@ -4,7 +4,7 @@
 
 #include "tokload/detail/unicode/char_set.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The split patterns of GPT-2, Llama 3, o200k, DeepSeek and their relatives, as parameters. All
 /// are a choice of: a contraction, a word, a number, punctuation, white space.
@@ -38,4 +38,4 @@ struct SplitFamily {
   CharSet islands;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Cuts where the script changes. Spaces go with what is before them, and leading ones are dropped.
 class UnicodeScripts final : public PreTokenizer {
@@ -26,4 +26,4 @@ class UnicodeScripts final : public PreTokenizer {
   }
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

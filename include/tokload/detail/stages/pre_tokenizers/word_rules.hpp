@@ -3,7 +3,7 @@
 #include "tokload/detail/stages/pre_tokenizers/char_flags.hpp"
 #include "tokload/detail/stages/pre_tokenizers/split_family.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// A SplitFamily read a character at a time: the plain statement of what the scanner computes, and
 /// what it uses where a block does not settle a word.
@@ -160,4 +160,4 @@ class WordRules {
   CharFlags flags_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

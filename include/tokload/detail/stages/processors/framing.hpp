@@ -7,7 +7,7 @@
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/support/errors.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Some tokens of one text. Only their ids, offsets and word ids are set.
 struct Window {
@@ -145,4 +145,4 @@ class Framing {
   std::vector<TokenId> prefix_, suffix_;
 };
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

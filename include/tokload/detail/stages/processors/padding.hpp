@@ -4,7 +4,7 @@
 #include "tokload/api/span.hpp"
 #include "tokload/detail/stages/processors/framing.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// Pads a batch and its overflowing windows. An encoding that is already longer stays as it is.
 inline Status pad(Span<Encoding> batch, const Padding& padding, TokenId pad_token) {
@@ -34,4 +34,4 @@ inline Status pad(Span<Encoding> batch, const Padding& padding, TokenId pad_toke
   return {};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -7,7 +7,7 @@
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// The white space, in characters, at each end of a token's spelling.
 struct TokenSpaces {
@@ -47,4 +47,4 @@ inline Offset trim_offset(Offset offset, std::string_view text, TokenSpaces spac
   return {offset.begin, std::max(to_u32(end), offset.begin)};
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -6,7 +6,7 @@
 
 #include "tokload/detail/stages/processors/framing.hpp"
 
-namespace tokload::detail {
+namespace tokload::TOKLOAD_DETAIL {
 
 /// How many tokens each of the texts keeps, if `special_count` more are to be added.
 inline Result<std::array<std::size_t, 2>> kept_sizes(std::array<std::size_t, 2> sizes, bool is_pair,
@@ -67,4 +67,4 @@ inline Result<std::vector<Window>> windows_of(const Encoding& tokens, std::size_
   return windows;
 }
 
-}  // namespace tokload::detail
+}  // namespace tokload::TOKLOAD_DETAIL

@@ -1,25 +1,7 @@
-// Build modes and compiler differences.
+// Hints to the compiler. None changes what the code does.
 #pragma once
 
-// With TOKLOAD_COMPILE_ONCE, the public headers only declare, and the one translation unit that
-// also defines TOKLOAD_IMPLEMENTATION holds the code.
-#if defined(TOKLOAD_COMPILE_ONCE)
-#define TOKLOAD_FUNCTION
-#else
-#define TOKLOAD_FUNCTION inline
-#endif
-
-#if !defined(TOKLOAD_COMPILE_ONCE) || defined(TOKLOAD_IMPLEMENTATION)
-#define TOKLOAD_HAS_DEFINITIONS 1
-#else
-#define TOKLOAD_HAS_DEFINITIONS 0
-#endif
-
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-#define TOKLOAD_HAS_EXCEPTIONS 1
-#else
-#define TOKLOAD_HAS_EXCEPTIONS 0
-#endif
+#include "tokload/api/config.hpp"
 
 // TOKLOAD_COLD marks code that runs once a load or on failure, to be compiled for size.
 // TOKLOAD_LOAD_LOOP marks a hot loop within such code, which would else be compiled the same way.
@@ -49,8 +31,4 @@
 #define TOKLOAD_ONE_COPY __attribute__((noipa))
 #else
 #define TOKLOAD_ONE_COPY TOKLOAD_NOINLINE
-#endif
-
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "tokload needs a little-endian target"
 #endif

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tokload/api/config.hpp"
+
+TOKLOAD_BEGIN_NAMESPACE
+inline namespace TOKLOAD_FLAGS_NAMESPACE {
+
+/// Frees the word cache and the scratch space that the calling thread keeps between calls, a few
+/// megabytes at most. The thread's end does the same. Later calls work as before, from a cold
+/// cache.
+void release_thread_memory();
+
+}  // namespace TOKLOAD_FLAGS_NAMESPACE
+TOKLOAD_END_NAMESPACE
