@@ -30,10 +30,12 @@ namespace fs = std::filesystem;
 /// A path under tests/fixtures.
 inline fs::path fixture(const fs::path& name) { return fs::path(TOKLOAD_FIXTURES) / name; }
 
-/// The folder of published tokenizers and texts that TOKLOAD_TEST_DATA names, or an empty path.
+/// The folder of published tokenizers and texts that TOKLOAD_TEST_DATA names. For tests tagged
+/// [real], which ctest skips without it.
 inline fs::path real_data() {
   const char* folder = std::getenv("TOKLOAD_TEST_DATA");
-  return folder == nullptr ? fs::path() : fs::path(folder);
+  if (folder == nullptr) FAIL("this test needs TOKLOAD_TEST_DATA");
+  return folder;
 }
 
 inline std::string read_file(const fs::path& path) {

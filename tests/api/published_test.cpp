@@ -61,17 +61,14 @@ SampledText sample(const fs::path& path) {
   return sampled;
 }
 
-/// The models' files that have one of these extensions. Nothing, and a warning, without the data.
+/// The models' files that have one of these extensions.
 std::vector<fs::path> model_files(std::initializer_list<fs::path> extensions) {
   std::vector<fs::path> files;
-  if (testing::real_data().empty()) {
-    WARN("TOKLOAD_TEST_DATA is not set");
-    return files;
-  }
   for (const auto& entry : fs::recursive_directory_iterator(testing::real_data() / "models")) {
     const fs::path extension = entry.path().extension();
     if (std::count(extensions.begin(), extensions.end(), extension) > 0) files.push_back(entry);
   }
+  REQUIRE(!files.empty());
   return files;
 }
 
@@ -94,7 +91,6 @@ void check_text(const Tokenizer& tokenizer, const SampledText& text, const Json&
 
 TEST_CASE("published tokenizers give the references' ids, offsets and text", "[real]") {
   const std::vector<fs::path> files = model_files({".json", ".model"});
-  if (files.empty()) return;
   const detail::JsonDocument recorded = testing::read_json(testing::fixture("published.json"));
   std::vector<SampledText> texts;
   for (const fs::path& path : testing::list_folder(testing::real_data() / "text")) {

@@ -278,12 +278,6 @@ TEST_CASE("threads share a template", "[threads]") {
     CHECK(texts[number] == "ab" + std::to_string(number));
 }
 
-bool lacks_real_data() {
-  const bool lacks = testing::real_data().empty();
-  if (lacks) WARN("skipped: TOKLOAD_TEST_DATA is not set");
-  return lacks;
-}
-
 /// FNV-1a, as in tools/record/chat_templates.py.
 std::int64_t checksum(std::string_view text) {
   std::uint32_t hash = 2166136261;
@@ -292,7 +286,6 @@ std::int64_t checksum(std::string_view text) {
 }
 
 TEST_CASE("published chat models give transformers' ids, and no forged tokens", "[real]") {
-  if (lacks_real_data()) return;
   const auto recorded = testing::read_json(testing::fixture("chat/published_ids.json"));
   REQUIRE(recorded.root().size() == 5);
   for (const Json& model : recorded.root()) {
@@ -305,7 +298,6 @@ TEST_CASE("published chat models give transformers' ids, and no forged tokens", 
 }
 
 TEST_CASE("published chat templates give transformers' text", "[real]") {
-  if (lacks_real_data()) return;
   const auto requests = testing::read_json(testing::fixture("chat/requests.json"));
   const auto recorded = testing::read_json(testing::fixture("chat/published_texts.json"));
   REQUIRE(recorded.root().size() > 30);

@@ -85,7 +85,6 @@ std::vector<std::string> texts_for(const std::string& name) {
 }
 
 TEST_CASE("the adapter gives what libllama gives", "[real][llama]") {
-  if (testing::real_data().empty()) return;
   std::size_t models = 0;
   for (const fs::path& folder : testing::list_folder(testing::real_data() / "models")) {
     if (folder.filename().string().rfind("gguf-", 0) != 0) continue;
@@ -117,7 +116,6 @@ TEST_CASE("the adapter gives what libllama gives", "[real][llama]") {
 }
 
 TEST_CASE("the adapter follows the source tokenizer where libllama does not", "[real][llama]") {
-  if (testing::real_data().empty()) return;
   const auto follows = [](const Both& both, const char* source, std::string_view text) {
     tokload::EncodeOptions bare;
     bare.add_special = false;

@@ -38,7 +38,6 @@ fs::path gguf_path(const std::string& name) {
 }
 
 TEST_CASE("published GGUFs give their ids without merges, pre or scores", "[real]") {
-  if (real_data().empty()) return;
   for (const char* name : {"llama-bpe", "qwen2", "gpt-2", "falcon", "starcoder", "mpt", "command-r",
                            "deepseek-llm", "deepseek-coder"}) {
     const Gguf whole(read_file(gguf_path(name)));
@@ -55,7 +54,6 @@ TEST_CASE("published GGUFs give their ids without merges, pre or scores", "[real
 }
 
 TEST_CASE("a bare vocab.json gets its own split pattern, or is refused", "[real]") {
-  if (real_data().empty()) return;
   std::string refused;
   for (const char* name : {"clip", "deepseek-v3", "falcon", "gpt-oss", "gpt2", "granite-code",
                            "llama3", "mistral-nemo", "modernbert", "nougat", "olmo2",

@@ -220,7 +220,6 @@ TEST_CASE("a GGUF with any byte of its keys changed is reviewed without harm") {
 }
 
 TEST_CASE("published GGUFs get their own lost parts back", "[real]") {
-  if (real_data().empty()) return;
   const auto original = [](const std::string& name) {
     return read_file(real_data() / "models" / ("gguf-" + name) / ("ggml-vocab-" + name + ".gguf"));
   };
