@@ -3,6 +3,7 @@
 
 #include "random_text.hpp"
 #include "testing.hpp"
+#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 #include "tokload/tokload.hpp"
 
@@ -52,7 +53,8 @@ std::vector<std::uint32_t> in_chunks(const Tokenizer& tokenizer, std::string_vie
       return true;
     }
   } sink;
-  REQUIRE(detail::encode_chunks(detail::Access::pipeline(tokenizer), {text, nullptr, true, details},
+  REQUIRE(detail::encode_chunks(detail::Access::pipeline(tokenizer).encoder(),
+                                {text, nullptr, true, details},
                                 {0, text.size(), false, 0, chunk_bytes}, sink));
   return sink.numbers;
 }

@@ -12,7 +12,7 @@ const std::string kMark(utf8::kSpaceMark);
 TEST_CASE("every published chain decodes by table") {
   for (const Chain& chain : fixture().chains) {
     CAPTURE(chain.name);
-    if (!chain.name.empty()) CHECK(detokenizer_of(chain.stages).chain().shape().tabular);
+    if (!chain.name.empty()) CHECK(detokenizer_of(chain.stages).table().is_usable());
   }
 }
 
@@ -20,7 +20,7 @@ TEST_CASE("the table gives what the chain gives") {
   std::mt19937 random(1);
   std::size_t index = 0;
   for (const DecoderList& stages : chains_to_try(random, 300)) {
-    const Detokenizer detokenizer = detokenizer_of(stages);
+    const Decoding detokenizer = detokenizer_of(stages);
     for (int round = ++index < 15 ? 1000 : 100; round != 0; --round) {
       const Ids ids = random_ids(random);
       const DecodeOptions options{random() % 2 == 0, false, random() % 4 == 0, random() % 4 == 0};
@@ -41,13 +41,13 @@ TEST_CASE("a long text decodes as its parts do") {
     ids.insert(ids.end(), phrase.begin(), phrase.end());
     text += " a\xC3\x96 internationalization";
   }
-  const Detokenizer llama = detokenizer_like("llama");
+  const Decoding llama = detokenizer_like("llama");
   CHECK(llama.decode(ids, {}).value() == text.substr(1));
   CHECK(decode_plainly(llama, ids, {}, BadBytes::AsReference) == text.substr(1));
 }
 
 TEST_CASE("decode_into writes the text that fits, and nothing else") {
-  const Detokenizer t5 = detokenizer_like("t5");
+  const Decoding t5 = detokenizer_like("t5");
   const Ids ids = ids_of({kMark + "a", kMark + "internationalization", "."});
   const std::string text = "a internationalization.";
   for (std::size_t size = 0; size < 40; ++size) {
@@ -67,7 +67,7 @@ TEST_CASE("holes and padding decode to nothing, and other ids are errors") {
        {DecoderList{spec::JoinWithSpaces{}},
         DecoderList{spec::CtcDecoder{"<pad>", "|"}, spec::JoinWithSpaces{}}}) {
     spec.decoders = stages;
-    const Detokenizer detokenizer = Detokenizer::make(spec, spec.added_tokens).value();
+    const Decoding detokenizer = Decoding(spec, spec.added_tokens);
     CHECK(detokenizer.decode({hole, a, hole + 9, hole + 1, hole}, {}).value() == "a late");
     for (const TokenId bad : {hole + 10, -1}) {
       const Result<std::string> result = detokenizer.decode({a, bad, a}, {});
@@ -79,7 +79,7 @@ TEST_CASE("holes and padding decode to nothing, and other ids are errors") {
 }
 
 TEST_CASE("decoding options") {
-  const Detokenizer llama = detokenizer_like("llama");
+  const Decoding llama = detokenizer_like("llama");
   DecodeOptions options;
   SECTION("continues") {
     options.continues = true;
@@ -120,7 +120,7 @@ TEST_CASE("an added token decodes as it is given, and not as the Spec spells it"
   spec.decoders = {spec::ByteLevel{}};
   std::vector<AddedToken> added = spec.added_tokens;
   added[0].content = "<S>";
-  CHECK(Detokenizer::make(spec, added)->decode({added[0].id}, {}).value() == "<S>");
+  CHECK(Decoding(spec, added).decode({added[0].id}, {}).value() == "<S>");
 }
 
 TEST_CASE("which chains strip a prefix space") {
@@ -133,7 +133,7 @@ TEST_CASE("which chains strip a prefix space") {
 }
 
 TEST_CASE("threads may race to the first decode", "[threads]") {
-  const Detokenizer llama = detokenizer_like("llama");
+  const Decoding llama = detokenizer_like("llama");
   const Ids ids = ids_of({kMark + "a", "b"});
   std::vector<std::string> texts(8);
   std::vector<std::thread> threads;

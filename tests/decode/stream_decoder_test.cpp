@@ -20,7 +20,7 @@ Pieces pieces_of(const Detokenizer& detokenizer, StreamState& state, Span<const 
 }
 
 Pieces pieces_of(std::string_view name, const Ids& prompt, const Ids& ids, Pieces stops = {}) {
-  const Detokenizer detokenizer = detokenizer_like(name);
+  const Decoding detokenizer = detokenizer_like(name);
   StreamState state(false, std::move(stops));
   REQUIRE(StreamDecoder(detokenizer, state).prime(prompt));
   return pieces_of(detokenizer, state, ids);
@@ -39,7 +39,7 @@ TEST_CASE("a stream gives what one call gives") {
   std::mt19937 random(2);
   std::size_t index = 0;
   for (const DecoderList& stages : chains_to_try(random, 300)) {
-    const Detokenizer detokenizer = detokenizer_of(stages);
+    const Decoding detokenizer = detokenizer_of(stages);
     StreamState state(false, {});
     for (int round = ++index < 15 ? 500 : 50; round != 0; --round) {
       const Ids ids = random_ids(random);
@@ -61,7 +61,7 @@ TEST_CASE("a primed stream gives what follows the prompt's text") {
   std::mt19937 random(3);
   std::size_t compared = 0;
   for (const DecoderList& stages : chains_to_try(random, 100)) {
-    const Detokenizer detokenizer = detokenizer_of(stages);
+    const Decoding detokenizer = detokenizer_of(stages);
     StreamState state(false, {});
     for (int round = 0; round < 50; ++round) {
       const Ids ids = random_ids(random);
@@ -104,7 +104,7 @@ TEST_CASE("what may start a stop string is held back") {
 
 TEST_CASE("a stream ends at the first stop string to be complete") {
   std::mt19937 random(4);
-  const Detokenizer gemma = detokenizer_like("gemma");
+  const Decoding gemma = detokenizer_like("gemma");
   const Ids choices = ids_of({"a", "b", "ab", "aa"});
   for (int round = 0; round < 2000; ++round) {
     Pieces stops(3);
@@ -133,7 +133,7 @@ TEST_CASE("a stream ends at the first stop string to be complete") {
 }
 
 TEST_CASE("an id out of range leaves a stream as it was") {
-  const Detokenizer llama = detokenizer_like("llama");
+  const Decoding llama = detokenizer_like("llama");
   StreamState state(false, {});
   StreamDecoder stream(llama, state);
   REQUIRE(stream.prime(ids_of({"<0xC3>"})));

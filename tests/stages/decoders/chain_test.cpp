@@ -8,7 +8,7 @@ using namespace recorded_chains;
 TEST_CASE("decoders give what tokenizers and sentencepiece give") {
   std::size_t index = 0;
   for (const Chain& chain : fixture().chains) {
-    const Detokenizer detokenizer = detokenizer_of(chain.stages);
+    const Decoding detokenizer = detokenizer_of(chain.stages);
     for (const Row& row : chain.rows) {
       CAPTURE(index, row.ids, row.skip_special);
       const DecodeOptions options{row.skip_special};
@@ -21,7 +21,7 @@ TEST_CASE("decoders give what tokenizers and sentencepiece give") {
 }
 
 TEST_CASE("Strip may use a token up, where the reference panics") {
-  const Detokenizer detokenizer = detokenizer_of({spec::StripDecoder{" ", 1, 2}});
+  const Decoding detokenizer = detokenizer_of({spec::StripDecoder{" ", 1, 2}});
   CHECK(detokenizer.decode(ids_of({"a", " ", "b"}), {}).value() == "ab");
 }
 

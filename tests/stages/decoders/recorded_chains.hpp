@@ -120,13 +120,24 @@ inline const Fixture& fixture() {
   return loaded;
 }
 
-inline Detokenizer detokenizer_of(const DecoderList& stages) {
+struct Owned {
+  TokenTable tokens;
+};
+
+/// A Detokenizer with the table that it refers to.
+struct Decoding : Owned, Detokenizer {
+  Decoding(const Spec& spec, const std::vector<AddedToken>& as_decoded)
+      : Owned{TokenTable(spec, Spelling::Raw, as_decoded)},
+        Detokenizer(DecoderChain::make(spec.decoders).value(), tokens, spec.model_vocab_size) {}
+};
+
+inline Decoding detokenizer_of(const DecoderList& stages) {
   Spec spec = fixture().spec;
   spec.decoders = stages;
-  return Detokenizer::make(spec, spec.added_tokens).value();
+  return {spec, spec.added_tokens};
 }
 
-inline Detokenizer detokenizer_like(std::string_view name) {
+inline Decoding detokenizer_like(std::string_view name) {
   const auto& chains = fixture().chains;
   const auto named = [&](const Chain& chain) { return chain.name == name; };
   return detokenizer_of(std::find_if(chains.rbegin(), chains.rend(), named)->stages);
@@ -172,8 +183,7 @@ inline std::string decode_plainly(const Detokenizer& detokenizer, const Ids& ids
                                   const DecodeOptions& options, BadBytes bad_bytes) {
   DecodeScratch space;
   detokenizer.chain().start(space.state, options.continues);
-  if (!detokenizer.feed(ids, options.skip_special, Sequel::Nothing, bad_bytes, space.state, space,
-                        space.text)) {
+  if (!detokenizer.feed(ids, options.skip_special, true, bad_bytes, space.state, space)) {
     FAIL("the chain failed");
   }
   return std::string(view(space.text));

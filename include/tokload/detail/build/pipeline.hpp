@@ -3,10 +3,11 @@
 #include <memory>
 
 #include "tokload/detail/build/describe.hpp"
+#include "tokload/detail/build/make_added_tokens.hpp"
+#include "tokload/detail/build/make_stages.hpp"
 #include "tokload/detail/decode/detokenizer.hpp"
 #include "tokload/detail/encode/encoder.hpp"
-#include "tokload/detail/encode/safe_cuts.hpp"
-#include "tokload/detail/vocabulary/token_table.hpp"
+#include "tokload/detail/vocabulary/byte_order.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -16,74 +17,78 @@ enum class Keep : std::uint8_t {
   WhatRuns,   ///< Not the list of merges, which is a fifth of the memory and is in a table by then.
 };
 
-/// All that is built from a Spec, and so all that a Tokenizer is. What few programs need is built
-/// on first use.
+/// All that is built from a Spec, and so all that a Tokenizer is.
 class Pipeline {
  public:
   /// Takes tables from `store` where it has them.
   TOKLOAD_COLD static Result<std::shared_ptr<const Pipeline>> build(Spec spec,
                                                                     TableStore store = {},
                                                                     Keep keep = Keep::WholeSpec) {
-    const std::string source = spec.files.empty() ? "tokenizer" : spec.files[0];
-    auto built = assemble(std::move(spec), std::move(store), keep);
-    if (!built) return in_file(source, built.error());
-    return built;
+    Result<Parts> parts = make_parts(spec, store);
+    if (!parts) return in_file(spec.files.empty() ? "tokenizer" : spec.files[0], parts.error());
+    auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+    if (bpe != nullptr && keep == Keep::WhatRuns) bpe->merges = {};
+    return std::shared_ptr<const Pipeline>(
+        new Pipeline(std::move(spec), std::move(store), std::move(*parts)));
   }
 
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const TableStore& tables() const { return store_; }
   [[nodiscard]] const Info& info() const { return info_; }
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
-  [[nodiscard]] const Framing& framing() const { return framing_; }
   [[nodiscard]] const Detokenizer& detokenizer() const { return detokenizer_; }
-
-  [[nodiscard]] const SafeCuts& safe_cuts() const {
-    return safe_cuts_.get([this] { return SafeCuts(spec_, encoder_); });
-  }
-  [[nodiscard]] const Markup& markup() const {
-    return markup_.get([this] { return Markup(spec_, info_); });
-  }
-  [[nodiscard]] const TokenLookup& lookup() const {
-    return lookup_.get([this] { return TokenLookup(spec_, info_); });
-  }
+  [[nodiscard]] const TokenTable& tokens() const { return tokens_; }
   [[nodiscard]] const ByteOrder& byte_order() const {
-    return byte_order_.get([this] { return ByteOrder(lookup(), detokenizer_.token_bytes()); });
+    return byte_order_.get([this] { return ByteOrder(tokens_, detokenizer_.token_bytes()); });
   }
 
  private:
-  TOKLOAD_COLD static Result<std::shared_ptr<const Pipeline>> assemble(Spec&& spec,
-                                                                       TableStore&& store,
-                                                                       Keep keep) {
+  /// The parts whose making can fail.
+  struct Parts {
+    Stages stages;
+    BuiltAddedTokens added;
+    Surface surface;
+    BuiltModel model;
+    Framing framing;
+    DecoderChain decoders;
+  };
+
+  TOKLOAD_COLD static Result<Parts> make_parts(const Spec& spec, TableStore& store) {
     const FoldedStages folded = fold_stages(spec);
-    TOKLOAD_ASSIGN(Stages stages, Stages::make(folded));
-    TOKLOAD_ASSIGN(AddedTokens added, AddedTokens::make(spec, folded, stages));
-    TOKLOAD_ASSIGN(Framing framing,
-                   Framing::make(spec.processors,
-                                 std::max<std::size_t>(spec.vocab_size(), spec.model_vocab_size)));
-    TOKLOAD_ASSIGN(Detokenizer detokenizer, Detokenizer::make(spec, std::move(added.as_decoded)));
+    TOKLOAD_ASSIGN(Stages stages, make_stages(folded));
+    TOKLOAD_ASSIGN(BuiltAddedTokens added, make_added_tokens(spec, folded, stages));
+    TOKLOAD_ASSIGN(Framing framing, Framing::make(spec.processors, id_count(spec)));
+    TOKLOAD_ASSIGN(DecoderChain decoders, DecoderChain::make(spec.decoders));
     TOKLOAD_ASSIGN(
         BuiltModel model,
         ModelMaker::make(spec, folded.surface, leaves_text_whole(folded, spec.model), store));
-    auto* bpe = std::get_if<spec::Bpe>(&spec.model);
-    if (bpe != nullptr && keep == Keep::WhatRuns) bpe->merges = {};
-    return std::shared_ptr<const Pipeline>(
-        new Pipeline(std::move(spec), std::move(store), std::move(stages), std::move(added),
-                     std::move(model), folded.surface, std::move(framing), std::move(detokenizer)));
+    return Parts{std::move(stages), std::move(added),   folded.surface,
+                 std::move(model),  std::move(framing), std::move(decoders)};
   }
 
-  TOKLOAD_COLD Pipeline(Spec&& spec, TableStore&& store, Stages&& stages, AddedTokens&& added,
-                        BuiltModel&& model, Surface surface, Framing&& framing,
-                        Detokenizer&& detokenizer)
+  TOKLOAD_COLD Pipeline(Spec&& spec, TableStore&& store, Parts&& parts)
       : spec_(std::move(spec)),
         store_(std::move(store)),
-        encoder_{std::move(stages), std::move(added), WordEncoder(std::move(model)), surface,
-                 ill_formed_in(spec_)},
-        framing_(std::move(framing)),
-        detokenizer_(std::move(detokenizer)),
-        info_(describe(spec_, framing_)) {
+        info_(describe(spec_, parts.framing)),
+        tokens_(spec_, info_.spelling, std::move(parts.added.as_decoded)),
+        encoder_{spec_,
+                 info_,
+                 tokens_,
+                 ill_formed_in(spec_),
+                 std::move(parts.added.matchers),
+                 std::move(parts.stages),
+                 parts.surface,
+                 WordEncoder(std::move(parts.model)),
+                 std::move(parts.framing)},
+        detokenizer_(std::move(parts.decoders), tokens_, id_count(spec_)) {
     info_.adds_prefix_space =
         encoder_.stages.pieces_of("a", false) != encoder_.stages.pieces_of("a", true);
     info_.strips_prefix_space = detokenizer_.strips_prefix_space();
+  }
+
+  /// The tokens, and the model's rows of padding after them.
+  static std::size_t id_count(const Spec& spec) {
+    return std::max(spec.vocab_size(), spec.model_vocab_size);
   }
 
   /// Whether the model gets long stretches of text, and not words. A Unigram path runs on across a
@@ -107,13 +112,10 @@ class Pipeline {
 
   Spec spec_;
   TableStore store_;
-  Encoder encoder_;
-  Framing framing_;
-  Detokenizer detokenizer_;
   Info info_;
-  Lazy<SafeCuts> safe_cuts_;
-  Lazy<Markup> markup_;
-  Lazy<TokenLookup> lookup_;
+  TokenTable tokens_;
+  Encoder encoder_;
+  Detokenizer detokenizer_;
   Lazy<ByteOrder> byte_order_;
 };
 

@@ -3,6 +3,7 @@
 #include "tokload/api/chat_template.hpp"
 #include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/chat/renderer.hpp"
+#include "tokload/detail/encode/encode_ids.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -20,7 +21,7 @@ TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
     if (id != kNoToken)
       facts.variables.push_back({role.name, std::string(tokenizer.token(id).spelling)});
   }
-  const Markup& markup = Access::pipeline(tokenizer).markup();
+  const Markup& markup = Access::pipeline(tokenizer).encoder().markup();
   const PlainText barred{{}, &markup, markup.used_by(options.template_text.value_or(""))};
   facts.is_markup = [tokenizer, barred](std::string_view text) {
     const TokenId id = tokenizer.find(text);
@@ -125,7 +126,15 @@ TOKLOAD_FUNCTION EncodeOptions ChatTemplate::encode_options() const {
 TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode_prompt(
     const Result<ChatPrompt>& prompt) const {
   TOKLOAD_TRY(prompt);
-  return tokenizer_.try_encode(prompt->segments(), encode_options());
+  using namespace detail;
+  const Encoder& encoder = Access::pipeline(tokenizer_).encoder();
+  const EncodeOptions options = encode_options();
+  const PlainText plain{prompt->plain, &encoder.markup(), encoder.markup().used_by(options.markup)};
+  std::vector<TokenId> ids;
+  IdSink sink(ids, kNoLimit);
+  TOKLOAD_TRY(
+      encode_ids(encoder, {prompt->text, prompt->plain.empty() ? nullptr : &plain}, options, sink));
+  return ids;
 }
 
 }  // namespace tokload

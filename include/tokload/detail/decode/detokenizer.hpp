@@ -1,53 +1,59 @@
-// Ids to text. The chain of decoders defines the result. Where the chain's shape allows, the middle
-// of the text is copied from a table that the same decoders filled, and the chain runs only on the
-// first and last tokens, or on a text in which the table's result shows to be in doubt.
+// Ids to text. The chain of decoders defines the result, and there is one short cut: while the
+// chain is at rest, past the start of the text and holding nothing back, the table can stand in for
+// it. So the chain takes the first tokens, the table the middle, and the chain whatever is left:
+// the last token if that is treated differently, or all the rest if the table's result is in doubt.
+// A stream follows the same rule, a token at a time.
 #pragma once
 
-#include <simdjson.h>
-
-#include <atomic>
-#include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "tokload/api/decode_options.hpp"
-#include "tokload/detail/decode/decode_scratch.hpp"
-#include "tokload/detail/decode/prepared_vocabulary.hpp"
-#include "tokload/detail/spec/spec.hpp"
-#include "tokload/detail/stages/decoders/chain.hpp"
+#include "tokload/detail/decode/decode_table.hpp"
 #include "tokload/detail/support/lazy.hpp"
+#include "tokload/detail/support/thread_state.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
+
+/// The buffers of a call.
+struct DecodeScratch {
+  static constexpr Slot kSlot = Slot::Decoding;
+
+  Buffer<char> text;
+  TokenBatch batch;
+  ChainState state;
+
+  [[nodiscard]] std::size_t bytes_held() const {
+    std::size_t held = sum_of_bytes(text, batch);
+    for (const DecoderState& each : state) held += each.held.capacity() + each.pending.capacity();
+    return held;
+  }
+};
 
 /// Safe to share between threads.
 class Detokenizer {
  public:
-  /// `added` is the spec's added tokens as they decode: normalized, and no longer special if that
-  /// changed them.
-  TOKLOAD_COLD static Result<Detokenizer> make(const Spec& spec, std::vector<AddedToken> added) {
-    TOKLOAD_ASSIGN(DecoderChain chain, DecoderChain::make(spec.decoders));
-    return Detokenizer(std::move(chain), spec, std::move(added));
-  }
+  /// Refers to `tokens`. The ids that follow them, up to `id_count`, decode to nothing.
+  Detokenizer(DecoderChain chain, const TokenTable& tokens, std::size_t id_count)
+      : chain_(std::move(chain)), tokens_(tokens), id_count_(id_count) {}
 
   /// Writes the bytes that fit, and returns the number of all.
   Result<std::size_t> decode_into(Span<const TokenId> ids, Span<char> text,
                                   const DecodeOptions& options) const {
     const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(decode_to_scratch(ids, options, *scratch));
-    const std::string_view decoded = view((*scratch).text);
-    decoded.copy(text.data(), text.size());
-    return decoded.size();
+    view(scratch->text).copy(text.data(), text.size());
+    return scratch->text.size();
   }
 
   Result<std::string> decode(Span<const TokenId> ids, const DecodeOptions& options) const {
     const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(decode_to_scratch(ids, options, *scratch));
-    return std::string(view((*scratch).text));
+    return std::string(view(scratch->text));
   }
 
   /// What each id adds in the middle of a text; a byte token adds its byte.
-  [[nodiscard]] const Strings& token_bytes() const { return prepared().table.bytes(); }
+  [[nodiscard]] const Strings& token_bytes() const { return table().bytes(); }
 
   /// Whether the space that a word's token adds in the middle of a text is dropped at its start.
   [[nodiscard]] TOKLOAD_COLD bool strips_prefix_space() const {
@@ -57,7 +63,7 @@ class Detokenizer {
       batch.clear();
       batch.push_back(spelling, TokenKind::Normal);
       chain_.start(state, continues);
-      const auto text = chain_.feed(batch, state, Sequel::Nothing, BadBytes::AsReference);
+      const auto text = chain_.feed(batch, state, true, BadBytes::AsReference);
       return text && starts_with(*text, " ");
     };
     // " a" as itself, after U+2581, and in the byte alphabet.
@@ -70,165 +76,95 @@ class Detokenizer {
   // The parts that a stream is made of.
 
   [[nodiscard]] const DecoderChain& chain() const { return chain_; }
-
-  [[nodiscard]] const PreparedVocabulary& prepared() const {
-    return prepared_->get([this] { return PreparedVocabulary(source_, chain_); });
+  /// Is built on first use.
+  [[nodiscard]] const DecodeTable& table() const {
+    return table_.get([this] { return DecodeTable(tokens_, chain_); });
   }
 
-  /// Runs the chain on `ids`, and appends what it gives to `out`.
-  TOKLOAD_NOINLINE Status feed(Span<const TokenId> ids, bool skip_special, Sequel sequel,
-                               BadBytes bad_bytes, ChainState& state, DecodeScratch& space,
-                               Buffer<char>& out) const {
+  /// Runs the chain on `ids`, and appends what it gives to the scratch's text.
+  TOKLOAD_NOINLINE Status feed(Span<const TokenId> ids, bool skip_special, bool ends_text,
+                               BadBytes bad_bytes, ChainState& state,
+                               DecodeScratch& scratch) const {
     constexpr std::size_t kBatch = 1024;
-    space.chain_ran = true;
     do {
       const Span<const TokenId> some = ids.first(std::min(ids.size(), kBatch));
       ids = ids.from(some.size());
-      TOKLOAD_TRY(spell(some, skip_special, space.batch));
-      TOKLOAD_ASSIGN(
-          const std::string_view text,
-          chain_.feed(space.batch, state, ids.empty() ? sequel : Sequel::Unknown, bad_bytes));
-      if (out.size() + text.size() > limits::kTextBytes) return decoded_text_too_long();
-      append(out, text);
+      TOKLOAD_TRY(spell(some, skip_special, scratch.batch));
+      TOKLOAD_ASSIGN(const std::string_view text,
+                     chain_.feed(scratch.batch, state, ends_text && ids.empty(), bad_bytes));
+      if (scratch.text.size() + text.size() > limits::kTextBytes) return decoded_text_too_long();
+      append(scratch.text, text);
     } while (!ids.empty());
     return {};
   }
 
  private:
-  using Space = DecodeScratch;
-
-  Detokenizer(DecoderChain chain, const Spec& spec, std::vector<AddedToken> added)
-      : chain_(std::move(chain)),
-        source_(spec, std::move(added)),
-        prepared_(std::make_unique<Lazy<PreparedVocabulary>>()),
-        id_limit_(std::max(source_.size(), spec.model_vocab_size)) {}
-
   Status spell(Span<const TokenId> ids, bool skip_special, TokenBatch& batch) const {
-    const DecodeVocabulary& vocabulary = prepared().vocabulary;
     batch.clear();
     for (const TokenId id : ids) {
-      if (id < 0 || to_u32(id) >= id_limit_) {
+      if (to_u32(id) >= id_count_) {
         return fail(ErrorCode::InvalidArgument,
-                    {"id ", id, " is out of range: this tokenizer has ", id_limit_, " ids"});
+                    {"id ", id, " is out of range: this tokenizer has ", id_count_, " ids"});
       }
-      const DecodeVocabulary::Entry token = vocabulary[to_u32(id)];
-      if (token.kind == TokenKind::Hole) continue;
-      if (!skip_special || !token.special) {
-        batch.push_back(token.spelling, token.kind);
-      } else if (chain_.shape().skipped_tokens_end_runs) {
-        batch.push_back("", TokenKind::Control);
+      const TokenTable::Decoded token = tokens_.decoded(id);
+      if (skip_special && token.skippable) {
+        batch.push_skipped();
+      } else if (token.piece_type != TokenKind::Hole) {
+        batch.push_back(token.text, token.piece_type);
       }
     }
     return {};
-  }
-
-  static BadBytes bad_bytes_for(const DecodeOptions& options) {
-    return options.raw_bytes ? BadBytes::Kept : BadBytes::AsReference;
   }
 
   TOKLOAD_NOINLINE Status decode_to_scratch(Span<const TokenId> ids, const DecodeOptions& options,
-                                            Space& space) const {
-    const PreparedVocabulary& tokens = prepared();
-    space.text.clear();
-    if (TOKLOAD_UNLIKELY(!tokens.tabular || !decode_by_table(tokens.table, ids, options, space))) {
-      space.text.clear();
-      chain_.start(space.state, options.continues);
-      TOKLOAD_TRY(feed(ids, options.skip_special, Sequel::Nothing, bad_bytes_for(options),
-                       space.state, space, space.text));
-    }
-    if (options.clean_up_spaces) tidy_spaces(Tidying::Transformers, 0, space.text);
+                                            DecodeScratch& scratch) const {
+    scratch.text.clear();
+    TOKLOAD_TRY(join(ids, options, scratch));
+    if (options.clean_up_spaces) tidy_spaces(Tidying::Transformers, 0, scratch.text);
     return {};
   }
 
-  // These return false to leave the whole text, and any error in it, to the chain.
+  Status join(Span<const TokenId> ids, const DecodeOptions& options, DecodeScratch& scratch) const {
+    const DecodeTable& table = this->table();
+    const Context& context = chain_.context();
+    const BadBytes bad_bytes = options.raw_bytes ? BadBytes::Kept : BadBytes::AsReference;
+    const auto by_chain = [&](Span<const TokenId> some, bool ends_text) {
+      return feed(some, options.skip_special, ends_text, bad_bytes, scratch.state, scratch);
+    };
+    const auto finish_from_rest = [&](Span<const TokenId> some) {
+      chain_.start(scratch.state, true);
+      return by_chain(some, true);
+    };
 
-  bool decode_by_table(const DecodeTable& tokens, Span<const TokenId> ids,
-                       const DecodeOptions& options, Space& space) const {
-    const ChainShape& shape = chain_.shape();
-    if (shape.end_matters && !decode_tail(tokens, ids, options, space)) return false;
-    if (shape.start_matters && !options.continues && !decode_head(tokens, ids, options, space)) {
-      return false;
+    if (!table.is_usable() || (context.first_token && !options.continues)) {
+      chain_.start(scratch.state, options.continues);
+      do {
+        if (ids.size() <= 1 || !table.is_usable()) return by_chain(ids, true);
+        TOKLOAD_TRY(by_chain(ids.first(1), false));
+        ids = ids.from(1);
+      } while (!chain_.is_at_rest(scratch.state));
     }
 
-    const std::size_t head_size = space.text.size();
-    const DecodeTable::Seen seen = tokens.copy(ids, options.skip_special, id_limit_, space.text);
-    if (seen.refused) return false;
-    const std::string_view middle(space.text.data() + head_size, space.text.size() - head_size);
-    if (seen.flags & DecodeTable::kPartial) {
-      const bool run_ended = seen.empty || (seen.skipped && shape.skipped_tokens_end_runs);
-      if (shape.has_byte_runs && run_ended) return false;
-      if (!options.raw_bytes && !simdjson::validate_utf8(middle)) return false;
+    std::size_t middle = ids.size();
+    while (context.last_token && middle != 0 &&
+           !table.text_of(ids[--middle], options.skip_special)) {
     }
-    if (seen.flags & DecodeTable::kWatched) {
-      if (middle.find(shape.watched) != middle.npos) return false;
-      if (partial_match_size(middle, shape.watched) != 0) return false;
+    const std::size_t middle_begin = scratch.text.size();
+    if (table.append_text(ids.first(middle), options, id_count_, scratch.text)) {
+      if (!context.last_token) return {};
+      const std::size_t middle_end = scratch.text.size();
+      TOKLOAD_TRY(finish_from_rest(ids.from(middle)));
+      // If the end of the text took all of the last token, it may reach further back.
+      if (scratch.text.size() != middle_end) return {};
     }
-    if (shape.end_matters) append(space.text, view(space.tail));
-    return true;
-  }
-
-  /// Takes tokens off the front of `ids` until the chain is at rest.
-  bool decode_head(const DecodeTable& tokens, Span<const TokenId>& ids,
-                   const DecodeOptions& options, Space& space) const {
-    while (!ids.empty() && is_skipped(tokens, ids[0], options)) ids = ids.from(1);
-    if (ids.empty() || to_u32(ids[0]) >= tokens.size()) return false;
-    const std::size_t first = to_u32(ids[0]);
-    const std::size_t known = prepared().lost_at_start[first].load(std::memory_order_relaxed);
-    if (known == 0) return decode_new_head(tokens, ids, options, space);
-    append(space.text, tokens[first].substr(known - 1));
-    ids = ids.from(1);
-    return true;
-  }
-
-  TOKLOAD_NOINLINE bool decode_new_head(const DecodeTable& tokens, Span<const TokenId>& ids,
-                                        const DecodeOptions& options, Space& space) const {
-    const std::size_t first = to_u32(ids[0]);
-    std::size_t count = 0;
-    for (chain_.start(space.state, false); !chain_.is_at_rest(space.state); ++count) {
-      if (ids.empty() || !feed(ids.first(1), options.skip_special, Sequel::Text,
-                               bad_bytes_for(options), space.state, space, space.text)) {
-        return false;
-      }
-      ids = ids.from(1);
-    }
-
-    // What holds when bad bytes are replaced holds when they are kept, but not the reverse.
-    if (count != 1 || options.raw_bytes || (tokens.flags(first) & DecodeTable::kPartial))
-      return true;
-    const std::size_t lost = tokens[first].size() - space.text.size();
-    if (ends_with(tokens[first], view(space.text)) && lost < 0xFF) {
-      prepared().lost_at_start[first].store(static_cast<std::uint8_t>(lost + 1),
-                                            std::memory_order_relaxed);
-    }
-    return true;
-  }
-
-  /// Takes the last token off `ids`, if it alone is what the end of the text changes.
-  TOKLOAD_NOINLINE bool decode_tail(const DecodeTable& tokens, Span<const TokenId>& ids,
-                                    const DecodeOptions& options, Space& space) const {
-    std::size_t count = ids.size();
-    while (count != 0 && is_skipped(tokens, ids[count - 1], options)) --count;
-    if (count == 0) return false;
-    const std::size_t last = to_u32(ids[--count]);
-    if (last >= tokens.size() || (tokens.flags(last) & DecodeTable::kPartial)) return false;
-
-    space.tail.clear();
-    chain_.start(space.state, true);
-    const Status status = feed(ids.from(count), options.skip_special, Sequel::Nothing,
-                               bad_bytes_for(options), space.state, space, space.tail);
-    ids = ids.first(count);
-    return status && !space.tail.empty();
-  }
-
-  static bool is_skipped(const DecodeTable& tokens, TokenId id, const DecodeOptions& options) {
-    return options.skip_special && to_u32(id) < tokens.size() &&
-           (tokens.flags(to_u32(id)) & DecodeTable::kSpecial);
+    scratch.text.resize(middle_begin);
+    return finish_from_rest(ids);
   }
 
   DecoderChain chain_;
-  DecodeVocabulary source_;  ///< Not indexed yet.
-  std::unique_ptr<Lazy<PreparedVocabulary>> prepared_;
-  std::size_t id_limit_;
+  const TokenTable& tokens_;
+  std::size_t id_count_;
+  Lazy<DecodeTable> table_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -12,17 +12,17 @@ namespace tokload::TOKLOAD_DETAIL {
 class StreamDecoder {
  public:
   StreamDecoder(const Detokenizer& detokenizer, StreamState& state)
-      : detokenizer_(detokenizer), table_(detokenizer.prepared().table), state_(state) {}
+      : detokenizer_(detokenizer), table_(detokenizer.table()), state_(state) {}
 
   /// On failure nothing changes.
   Status prime(Span<const TokenId> prompt) {
     const Borrowed<DecodeScratch> scratch;
     ChainState chain;
-    TOKLOAD_TRY(feed(prompt, Sequel::Unknown, chain, *scratch));
+    TOKLOAD_TRY(feed(prompt, false, chain, *scratch));
     ChainState ended = chain;
-    TOKLOAD_TRY(feed({}, Sequel::Nothing, ended, *scratch));
+    TOKLOAD_TRY(feed({}, true, ended, *scratch));
 
-    state_.owed = view((*scratch).text);
+    state_.owed = view(scratch->text);
     state_.chain = std::move(chain);
     state_.text.clear();
     state_.given = 0;
@@ -33,17 +33,13 @@ class StreamDecoder {
   }
 
   Result<std::string_view> push(TokenId id) {
-    const std::size_t at = to_u32(id);
-    const unsigned unusual = DecodeTable::kPartial | DecodeTable::kWatched |
-                             (state_.skip_special ? DecodeTable::kSpecial : 0);
-    if (TOKLOAD_UNLIKELY(!state_.at_rest || at >= table_.size() || (table_.flags(at) & unusual))) {
-      return run_chain(Span<const TokenId>(&id, 1), Sequel::Unknown);
-    }
-    return state_.stops.empty() ? table_[at] : give(table_[at], false);
+    const auto text = state_.at_rest ? table_.text_of(id, state_.skip_special) : std::nullopt;
+    if (TOKLOAD_UNLIKELY(!text)) return run_chain(Span<const TokenId>(&id, 1), false);
+    return state_.stops.empty() ? *text : give(*text, false);
   }
 
   Result<std::string_view> flush() {
-    Result<std::string_view> text = run_chain({}, Sequel::Nothing);
+    Result<std::string_view> text = run_chain({}, true);
     state_.chain.clear();
     state_.owed.clear();
     state_.stops.reset();
@@ -52,25 +48,26 @@ class StreamDecoder {
   }
 
  private:
-  Status feed(Span<const TokenId> ids, Sequel sequel, ChainState& chain,
-              DecodeScratch& space) const {
+  Status feed(Span<const TokenId> ids, bool ends_text, ChainState& chain,
+              DecodeScratch& scratch) const {
     if (chain.empty()) detokenizer_.chain().start(chain, false);
-    space.text.clear();
-    return detokenizer_.feed(ids, state_.skip_special, sequel, BadBytes::Replaced, chain, space,
-                             space.text);
+    scratch.text.clear();
+    return detokenizer_.feed(ids, state_.skip_special, ends_text, BadBytes::Replaced, chain,
+                             scratch);
   }
 
-  TOKLOAD_NOINLINE Result<std::string_view> run_chain(Span<const TokenId> ids, Sequel sequel) {
+  TOKLOAD_NOINLINE Result<std::string_view> run_chain(Span<const TokenId> ids, bool ends_text) {
     if (state_.stopped_by) return std::string_view();
     const Borrowed<DecodeScratch> scratch;
-    TOKLOAD_TRY(feed(ids, sequel, state_.chain, *scratch));
-    const std::string_view text = without_owed(view((*scratch).text));
+    TOKLOAD_TRY(feed(ids, ends_text, state_.chain, *scratch));
+    const std::string_view text = without_owed(view(scratch->text));
     note_rest();
-    return give(text, sequel == Sequel::Nothing);
+    return give(text, ends_text);
   }
 
   void note_rest() {
-    state_.at_rest = detokenizer_.prepared().tabular && !detokenizer_.chain().shape().end_matters &&
+    // Any token of a stream may turn out to be its last.
+    state_.at_rest = table_.is_usable() && !detokenizer_.chain().context().last_token &&
                      state_.owed.empty() && detokenizer_.chain().is_at_rest(state_.chain);
   }
 

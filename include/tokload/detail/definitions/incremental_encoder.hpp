@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "tokload/api/incremental_encoder.hpp"
+#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 #include "tokload/detail/encode/input_job.hpp"
 
@@ -35,7 +36,7 @@ TOKLOAD_FUNCTION std::size_t IncrementalEncoder::common_prefix(Span<const Segmen
 
 TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   using namespace detail;
-  const Pipeline& pipeline = Access::pipeline(tokenizer_);
+  const Encoder& encoder = Access::pipeline(tokenizer_).encoder();
   const Segment whole{input.text(), true};
   const std::size_t same =
       common_prefix(input.segments().empty() ? Span<const Segment>(&whole, 1) : input.segments());
@@ -57,19 +58,19 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
     }
   } tail;
   tail.start = start;
-  if (options_.add_special && start.position == 0) tail.ids = pipeline.framing().prefix();
+  if (options_.add_special && start.position == 0) tail.ids = encoder.framing.prefix();
 
   constexpr std::size_t kCheckpointBytes = 1024;
   options_.markup = markup_;
-  const InputJob job(pipeline, input, options_, start.position);
+  const InputJob job(encoder, input, options_, start.position);
   const std::string_view text = (*job).text;
   if (start.position + text.size() > limits::kTextBytes) return text_too_long();
   const TextPart part{0, text.size(), start.position != 0 || options_.continues, start.path_score,
                       kCheckpointBytes};
-  TOKLOAD_TRY(encode_chunks(pipeline, *job, part, tail));
+  TOKLOAD_TRY(encode_chunks(encoder, *job, part, tail));
   if (options_.add_special)
-    tail.ids.insert(tail.ids.end(), pipeline.framing().suffix().begin(),
-                    pipeline.framing().suffix().end());
+    tail.ids.insert(tail.ids.end(), encoder.framing.suffix().begin(),
+                    encoder.framing.suffix().end());
   if (!tail.checkpoints.empty()) tail.checkpoints.pop_back();  // The end of the text is no cut.
 
   const auto old_tail = ids_.begin() + static_cast<std::ptrdiff_t>(start.id_count);
@@ -84,7 +85,7 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   const std::uint32_t base = to_u32(start.position);
   while (!plain_.empty() && plain_.back().begin >= base) plain_.pop_back();
   if (!plain_.empty()) plain_.back().end = std::min(plain_.back().end, base);
-  for (const Range range : job.plain_ranges())
+  for (const Offset range : job.plain_ranges())
     plain_.push_back({base + range.begin, base + range.end});
   ids_.resize(start.id_count);
   ids_.insert(ids_.end(), tail.ids.begin(), tail.ids.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tokload/api/tokenizer.hpp"
+#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/encode/encode_batch.hpp"
 #include "tokload/detail/encode/encode_full.hpp"
 #include "tokload/detail/encode/input_job.hpp"
@@ -46,16 +47,18 @@ TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
     Input input, const EncodeOptions& options) const {
   std::vector<TokenId> ids;
   detail::IdSink sink(ids, options.max_tokens);
-  TOKLOAD_TRY(
-      detail::encode_ids(*pipeline_, *detail::InputJob(*pipeline_, input, options), options, sink));
+  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder(),
+                                 *detail::InputJob(pipeline_->encoder(), input, options), options,
+                                 sink));
   return ids;
 }
 
 TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_into(Input input, Span<TokenId> ids,
                                                             const EncodeOptions& options) const {
   detail::IdSink sink(ids, options.max_tokens);
-  TOKLOAD_TRY(
-      detail::encode_ids(*pipeline_, *detail::InputJob(*pipeline_, input, options), options, sink));
+  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder(),
+                                 *detail::InputJob(pipeline_->encoder(), input, options), options,
+                                 sink));
   return sink.count();
 }
 
@@ -63,7 +66,7 @@ TOKLOAD_FUNCTION Result<std::vector<std::vector<TokenId>>> Tokenizer::encode_bat
     TextList texts, const EncodeOptions& options) const {
   std::vector<std::vector<TokenId>> batch(texts.size());
   const auto encode = [&](std::size_t first, std::size_t end, const EncodeOptions& each) {
-    return detail::BatchEncoder(*pipeline_, texts, each, batch).encode(first, end);
+    return detail::BatchEncoder(pipeline_->encoder(), texts, each, batch).encode(first, end);
   };
   TOKLOAD_TRY(detail::for_each_run(
       texts.size(), [&](std::size_t at) { return texts[at].size(); }, options, encode));
@@ -78,8 +81,8 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
         {"there are ", texts.size(), " texts, but room for ", ends.size(), " ends"});
   }
   if (options.threads == 1 && options.executor == nullptr) {
-    TOKLOAD_TRY(
-        detail::BatchEncoder(*pipeline_, texts, options, ids, ends).encode(0, texts.size()));
+    TOKLOAD_TRY(detail::BatchEncoder(pipeline_->encoder(), texts, options, ids, ends)
+                    .encode(0, texts.size()));
   } else {
     TOKLOAD_ASSIGN(const auto batch, encode_batch(texts, options));
     detail::IdSink sink(ids, kNoLimit);
@@ -93,8 +96,9 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
 
 TOKLOAD_FUNCTION Result<Encoding> Tokenizer::encode_full(TextPair input,
                                                          const FullOptions& options) const {
-  TOKLOAD_ASSIGN(Encoding encoding,
-                 detail::FullEncoder(*pipeline_, options).encode(input.first, input.second));
+  TOKLOAD_ASSIGN(
+      Encoding encoding,
+      detail::FullEncoder(pipeline_->encoder(), options).encode(input.first, input.second));
   if (options.padding) TOKLOAD_TRY(detail::pad({&encoding, 1}, *options.padding, info().roles.pad));
   return encoding;
 }
@@ -107,8 +111,8 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
   };
   const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
     for (; at < end; ++at) {
-      Result<Encoding> encoding =
-          detail::FullEncoder(*pipeline_, options).encode(inputs[at].first, inputs[at].second);
+      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder(), options)
+                                      .encode(inputs[at].first, inputs[at].second);
       if (!encoding) return detail::within_input(at, encoding.error());
       batch[at] = std::move(*encoding);
     }
@@ -120,7 +124,7 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
 }
 
 TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text) const {
-  const detail::SafeCuts& cuts = pipeline_->safe_cuts();
+  const detail::SafeCuts& cuts = pipeline_->encoder().safe_cuts();
   return cuts.are_independent() ? cuts.last(text) : 0;
 }
 
@@ -136,16 +140,15 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::decode_into(Span<const TokenId> 
 }
 
 TOKLOAD_FUNCTION Token Tokenizer::token(TokenId id) const {
-  const detail::TokenLookup& lookup = pipeline_->lookup();
-  if (lookup.kind(id) == TokenKind::Hole) return {};
-  const auto at = static_cast<std::size_t>(id);
-  const detail::Table<double>& scores = pipeline_->spec().vocabulary.scores;
-  return {lookup.spelling(id), pipeline_->detokenizer().token_bytes()[at], lookup.kind(id),
-          at < scores.size() ? scores[at] : 0};
+  const detail::TokenTable& tokens = pipeline_->tokens();
+  const TokenKind kind = tokens.kind(id);
+  if (kind == TokenKind::Hole) return {};
+  return {tokens.spelling(id), pipeline_->detokenizer().token_bytes()[detail::to_u32(id)], kind,
+          tokens.score(id)};
 }
 
 TOKLOAD_FUNCTION TokenId Tokenizer::find(std::string_view spelling) const {
-  return pipeline_->lookup().find(spelling);
+  return pipeline_->tokens().find(spelling);
 }
 
 TOKLOAD_FUNCTION TokenId Tokenizer::find_bytes(std::string_view bytes) const {

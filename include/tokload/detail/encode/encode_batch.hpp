@@ -42,12 +42,12 @@ inline Status for_each_run(
 /// Encodes texts into vectors, or end to end into one buffer.
 class BatchEncoder {
  public:
-  BatchEncoder(const Pipeline& pipeline, TextList texts, const EncodeOptions& options,
+  BatchEncoder(const Encoder& encoder, TextList texts, const EncodeOptions& options,
                Span<std::vector<TokenId>> vectors)
-      : pipeline_(pipeline), texts_(texts), options_(options), vectors_(vectors) {}
-  BatchEncoder(const Pipeline& pipeline, TextList texts, const EncodeOptions& options,
+      : encoder_(encoder), texts_(texts), options_(options), vectors_(vectors) {}
+  BatchEncoder(const Encoder& encoder, TextList texts, const EncodeOptions& options,
                Span<TokenId> ids, Span<std::size_t> ends)
-      : pipeline_(pipeline), texts_(texts), options_(options), ids_(ids), ends_(ends) {}
+      : encoder_(encoder), texts_(texts), options_(options), ids_(ids), ends_(ends) {}
 
   Status encode(std::size_t first, std::size_t end) {
     while (first < end) {
@@ -72,27 +72,26 @@ class BatchEncoder {
   /// Encodes the short texts from `first` on, as many as make a couple of chunks.
   Group encode_together(std::size_t first, std::size_t end) {
     Workspace space;
-    const Encoder& encoder = pipeline_.encoder();
-    encoder.words.start(space);
+    encoder_.words.start(space);
     std::size_t at = first;
     for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes; ++at) {
       const EncodeJob job{texts_[at], nullptr, options_.parse_special};
       if (job.text.size() > kChunkBytes) break;
       space.path_score = 0;
       const Range whole{0, to_u32(job.text.size())};
-      if (!ChunkEncoder(encoder, job, space).enqueue(whole, options_.continues))
+      if (!ChunkEncoder(encoder_, job, space).enqueue(whole, options_.continues))
         return {at + 1, false};
       space.scratch.queue.add_text_end(space.cache);
       bytes += job.text.size() + 1;
     }
-    if (!encoder.words.flush(space)) return {at, false};
+    if (!encoder_.words.flush(space)) return {at, false};
     deliver(first, space.scratch);
     return {at, true};
   }
 
   void deliver(std::size_t at, const EncodeScratch& scratch) {
-    const Span<const TokenId> prefix = pipeline_.framing().prefix(),
-                              suffix = pipeline_.framing().suffix();
+    const Span<const TokenId> prefix = encoder_.framing.prefix(),
+                              suffix = encoder_.framing.suffix();
     std::size_t begin = 0;
     for (const std::size_t end : scratch.text_ends) {
       IdSink sink = sink_for(at);
@@ -108,7 +107,7 @@ class BatchEncoder {
   Status encode_alone(std::size_t at) {
     IdSink sink = sink_for(at);
     const Status status =
-        encode_ids(pipeline_, {texts_[at], nullptr, options_.parse_special}, options_, sink);
+        encode_ids(encoder_, {texts_[at], nullptr, options_.parse_special}, options_, sink);
     if (!status) return within_input(at, status.error());
     finish(at, sink);
     return {};
@@ -124,7 +123,7 @@ class BatchEncoder {
     ends_[at] = count_;
   }
 
-  const Pipeline& pipeline_;
+  const Encoder& encoder_;
   TextList texts_;
   const EncodeOptions& options_;
   Span<std::vector<TokenId>> vectors_;

@@ -12,12 +12,12 @@ namespace tokload::TOKLOAD_DETAIL {
 
 class FullEncoder final : private ChunkSink {
  public:
-  FullEncoder(const Pipeline& pipeline, const FullOptions& options)
-      : pipeline_(pipeline), options_(options) {}
+  FullEncoder(const Encoder& encoder, const FullOptions& options)
+      : encoder_(encoder), options_(options) {}
 
   /// Not padded.
   Result<Encoding> encode(std::string_view first, std::optional<std::string_view> second) && {
-    const Framing& framing = pipeline_.framing();
+    const Framing& framing = encoder_.framing;
     if (second && !framing.has_pair())
       return fail(ErrorCode::InvalidArgument, {"the tokenizer has no template for a pair"});
     const Truncation truncation = options_.truncation.value_or(Truncation{kNoLimit});
@@ -28,7 +28,7 @@ class FullEncoder final : private ChunkSink {
     texts_ = {first, second.value_or("")};
     for (current_ = 0; current_ < 2; ++current_) {
       const EncodeJob job{texts_[current_], nullptr, options_.parse_special, true};
-      TOKLOAD_TRY(encode_chunks(pipeline_, job,
+      TOKLOAD_TRY(encode_chunks(encoder_, job,
                                 {0, job.text.size(), options_.continues && current_ == 0}, *this));
     }
     const std::size_t special_count =
@@ -73,7 +73,7 @@ class FullEncoder final : private ChunkSink {
                    limits::kFillerIds, " ids"});
     }
     const std::size_t outer =
-        windows[1][0].tokens != nullptr && pipeline_.framing().second_comes_first() ? 1 : 0;
+        windows[1][0].tokens != nullptr && encoder_.framing.second_comes_first() ? 1 : 0;
     const std::size_t inner = 1 - outer;
     Encoding encoding = frame(windows[0][0], windows[1][0]);
     // The outer text's first window comes last, less the pair that is `encoding` itself.
@@ -89,27 +89,27 @@ class FullEncoder final : private ChunkSink {
 
   [[nodiscard]] TOKLOAD_NOINLINE Encoding frame(const Window& first, const Window& second) const {
     Encoding encoding =
-        pipeline_.framing().frame(first, second, options_.add_special,
-                                  [this](const Window& window, bool is_second, Offset* offsets) {
-                                    trim(window, texts_[is_second ? 1 : 0], offsets);
-                                  });
+        encoder_.framing.frame(first, second, options_.add_special,
+                               [this](const Window& window, bool is_second, Offset* offsets) {
+                                 trim(window, texts_[is_second ? 1 : 0], offsets);
+                               });
     if (encoding.ids.size() > options_.max_tokens) keep_first(encoding, options_.max_tokens);
     return encoding;
   }
 
   void trim(const Window& window, std::string_view text, Offset* offsets) const {
-    for (const spec::Processor& processor : pipeline_.spec().processors) {
+    for (const spec::Processor& processor : encoder_.spec.processors) {
       const auto* byte_level = std::get_if<spec::ByteLevel>(&processor);
       if (byte_level == nullptr || !byte_level->trim_offsets) continue;
-      const TokenLookup& lookup = pipeline_.lookup();
+      const TokenTable& tokens = encoder_.tokens;
       for (std::size_t at = 0; at < window.size(); ++at) {
         const TokenId id = window.tokens->ids[window.begin + at];
         const Offset whole = window.tokens->offsets[window.begin + at];
         // An added token is spelled with the white space that it took.
-        const bool added = lookup.is_added(id) && id != pipeline_.encoder().words.built().unk &&
-                           whole.begin <= whole.end;
+        const bool added =
+            tokens.is_added(id) && id != encoder_.words.built().unk && whole.begin <= whole.end;
         const TokenSpaces spaces(added ? text.substr(whole.begin, whole.end - whole.begin)
-                                       : lookup.spelling(id));
+                                       : tokens.spelling(id));
         offsets[at] = trim_offset(offsets[at], text, spaces, at == 0, *byte_level);
       }
     }
@@ -121,7 +121,7 @@ class FullEncoder final : private ChunkSink {
     });
   }
 
-  const Pipeline& pipeline_;
+  const Encoder& encoder_;
   const FullOptions& options_;
   std::array<std::string_view, 2> texts_;
   std::array<Encoding, 2> tokens_;

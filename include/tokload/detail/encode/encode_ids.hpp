@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tokload/api/encode_options.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/encode/chunk_encoder.hpp"
 #include "tokload/detail/support/parallel.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -30,7 +30,7 @@ struct TextPart {
   std::size_t chunk_bytes = kChunkBytes;
 };
 
-inline Status encode_chunks(const Pipeline& pipeline, const EncodeJob& job, TextPart part,
+inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPart part,
                             ChunkSink& sink) {
   if (job.text.size() > limits::kTextBytes) return text_too_long();
   Workspace space;
@@ -39,14 +39,14 @@ inline Status encode_chunks(const Pipeline& pipeline, const EncodeJob& job, Text
   for (bool goes_on = true; goes_on && part.begin < part.end; part.continues = true) {
     std::size_t end = part.end;
     if (end - part.begin > part.chunk_bytes * 3 / 2) {
-      end = pipeline.safe_cuts().next(job.text.substr(0, end), part.begin + part.chunk_bytes);
+      end = encoder.safe_cuts().next(job.text.substr(0, end), part.begin + part.chunk_bytes);
     }
-    status = ChunkEncoder(pipeline.encoder(), job, space)
-                 .encode({to_u32(part.begin), to_u32(end)}, part.continues);
+    status =
+        ChunkEncoder(encoder, job, space).encode({to_u32(part.begin), to_u32(end)}, part.continues);
     part.begin = end;
     goes_on = status && sink.take(space, end);
     space.word_goes_on =
-        job.wants_details && end != part.end && pipeline.safe_cuts().is_inside_piece(job.text, end);
+        job.wants_details && end != part.end && encoder.safe_cuts().is_inside_piece(job.text, end);
   }
   return status;
 }
@@ -110,18 +110,18 @@ class IdSink final : public ChunkSink {
 /// Bytes of text that are worth a task of their own.
 inline constexpr std::size_t kTaskBytes = std::size_t{128} << 10;
 
-TOKLOAD_NOINLINE inline Status encode_in_parallel(const Pipeline& pipeline, const EncodeJob& job,
+TOKLOAD_NOINLINE inline Status encode_in_parallel(const Encoder& encoder, const EncodeJob& job,
                                                   const EncodeOptions& options, IdSink& sink) {
   std::vector<TextPart> parts;
   for (std::size_t begin = 0; begin < job.text.size(); begin = parts.back().end) {
-    parts.push_back({begin, pipeline.safe_cuts().next(job.text, begin + kTaskBytes),
+    parts.push_back({begin, encoder.safe_cuts().next(job.text, begin + kTaskBytes),
                      begin != 0 || options.continues});
   }
   std::vector<std::vector<TokenId>> results(parts.size());
   TOKLOAD_TRY(Parallel(options.threads, options.executor).run(parts.size(), [&](std::size_t at) {
     IdSink part_sink(results[at], kNoLimit);
     part_sink.expect(parts[at], {}, 0);
-    return encode_chunks(pipeline, job, parts[at], part_sink);
+    return encode_chunks(encoder, job, parts[at], part_sink);
   }));
   std::size_t count = 0;
   for (const std::vector<TokenId>& ids : results) count += ids.size();
@@ -131,17 +131,16 @@ TOKLOAD_NOINLINE inline Status encode_in_parallel(const Pipeline& pipeline, cons
 }
 
 /// The ids of one input, with their framing.
-inline Status encode_ids(const Pipeline& pipeline, const EncodeJob& job,
-                         const EncodeOptions& options, IdSink& sink) {
+inline Status encode_ids(const Encoder& encoder, const EncodeJob& job, const EncodeOptions& options,
+                         IdSink& sink) {
   const TextPart whole{0, job.text.size(), options.continues};
-  const Span<const TokenId> prefix = pipeline.framing().prefix(),
-                            suffix = pipeline.framing().suffix();
+  const Span<const TokenId> prefix = encoder.framing.prefix(), suffix = encoder.framing.suffix();
   sink.expect(whole, options.add_special ? prefix : Span<const TokenId>(), suffix.size());
   const bool shared = (options.threads != 1 || options.executor != nullptr) &&
                       job.text.size() > kTaskBytes && options.max_tokens == kNoLimit &&
-                      pipeline.safe_cuts().are_independent();
-  TOKLOAD_TRY(shared ? encode_in_parallel(pipeline, job, options, sink)
-                     : encode_chunks(pipeline, job, whole, sink));
+                      encoder.safe_cuts().are_independent();
+  TOKLOAD_TRY(shared ? encode_in_parallel(encoder, job, options, sink)
+                     : encode_chunks(encoder, job, whole, sink));
   sink.add(options.add_special ? suffix : Span<const TokenId>());
   return {};
 }

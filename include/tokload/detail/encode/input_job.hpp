@@ -4,7 +4,7 @@
 
 #include "tokload/api/encode_options.hpp"
 #include "tokload/api/input.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/encode/chunk_encoder.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -12,11 +12,11 @@ namespace tokload::TOKLOAD_DETAIL {
 class InputJob {
  public:
   /// Leaves out the first `skipped` bytes.
-  InputJob(const Pipeline& pipeline, Input input, const EncodeOptions& options,
+  InputJob(const Encoder& encoder, Input input, const EncodeOptions& options,
            std::size_t skipped = 0)
       : job_{input.text().substr(std::min(skipped, input.text().size())), nullptr,
              options.parse_special} {
-    if (!input.segments().empty()) join(pipeline, input.segments(), options, skipped);
+    if (!input.segments().empty()) join(encoder, input.segments(), options, skipped);
   }
   InputJob(const InputJob&) = delete;
   InputJob& operator=(const InputJob&) = delete;
@@ -25,19 +25,19 @@ class InputJob {
   }
 
   [[nodiscard]] const EncodeJob& operator*() const { return job_; }
-  [[nodiscard]] Span<const Range> plain_ranges() const { return plain_.ranges; }
+  [[nodiscard]] Span<const Offset> plain_ranges() const { return plain_.ranges; }
 
  private:
   struct Joined {
     static constexpr Slot kSlot = Slot::JoinedSegments;
 
     Buffer<char> text;
-    Buffer<Range> plain;
+    Buffer<Offset> plain;
 
     [[nodiscard]] std::size_t bytes_held() const { return sum_of_bytes(text, plain); }
   };
 
-  TOKLOAD_NOINLINE void join(const Pipeline& pipeline, Span<const Segment> segments,
+  TOKLOAD_NOINLINE void join(const Encoder& encoder, Span<const Segment> segments,
                              const EncodeOptions& options, std::size_t skipped) {
     auto& [joined, ranges] = *joined_.emplace();
     joined.clear();
@@ -53,7 +53,7 @@ class InputJob {
     }
     job_.text = view(joined);
     if (ranges.empty()) return;
-    plain_ = {ranges, &pipeline.markup(), pipeline.markup().used_by(options.markup)};
+    plain_ = {ranges, &encoder.markup(), encoder.markup().used_by(options.markup)};
     job_.plain = &plain_;
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "tokload/api/encoding.hpp"
 #include "tokload/api/span.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/text.hpp"
@@ -89,7 +90,7 @@ class Markup {
 
 /// The plain parts of one input, and the tokens barred from them.
 struct PlainText {
-  Span<const Range> ranges;  ///< In order.
+  Span<const Offset> ranges;  ///< In order.
   const Markup* markup = nullptr;
   std::vector<TokenId> more_markup;
 
@@ -98,8 +99,8 @@ struct PlainText {
            std::find(more_markup.begin(), more_markup.end(), id) != more_markup.end();
   }
   [[nodiscard]] bool overlaps(Range bytes) const {
-    const Range* range = std::partition_point(ranges.begin(), ranges.end(),
-                                              [&](Range r) { return r.end <= bytes.begin; });
+    const Offset* range = std::partition_point(ranges.begin(), ranges.end(),
+                                               [&](Offset r) { return r.end <= bytes.begin; });
     return range != ranges.end() && range->begin < bytes.end;
   }
 };

@@ -3,7 +3,9 @@
 #include <array>
 #include <string>
 
-#include "tokload/detail/encode/encoder.hpp"
+#include "tokload/detail/encode/stages.hpp"
+#include "tokload/detail/encode/token_matcher.hpp"
+#include "tokload/detail/stages/models/make_model.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -17,16 +19,17 @@ class SafeCuts {
   /// The bytes after a cut that decide whether it is one.
   static constexpr std::size_t kLookAhead = 9;
 
-  TOKLOAD_COLD SafeCuts(const Spec& spec, const Encoder& encoder) : model_(encoder.words.built()) {
+  TOKLOAD_COLD SafeCuts(const Spec& spec, const Stages& stages, const AddedTokens& added,
+                        const BuiltModel& model)
+      : model_(model) {
     constexpr char32_t kShortI = 0x439;  // The one letter that decomposes.
     CharSet letters =
-        ~encoder.stages.entangled() - entangled_by(spec.normalizers) - CharSet(kShortI, kShortI);
-    letters = letters - entangled_by(encoder.added.raw, nullptr) -
-              entangled_by(encoder.added.normalized, &encoder.stages);
+        ~stages.entangled() - entangled_by(spec.normalizers) - CharSet(kShortI, kShortI);
+    letters = letters - entangled_by(added.raw, nullptr) - entangled_by(added.normalized, &stages);
     std::array<std::string, kScripts.size()> samples;
     for (std::size_t script = 0; script < kScripts.size(); ++script) {
       const CharSet some = letters & CharSet(kScripts[script].first, kScripts[script].last);
-      if (some.empty() || !survives_normalizers(some, encoder.stages)) continue;
+      if (some.empty() || !survives_normalizers(some, stages)) continue;
       letters_ = letters_ | some;
       utf8::append(samples[script], some.ranges()[0].first);
     }
@@ -35,7 +38,7 @@ class SafeCuts {
                         &right = samples[at % kScripts.size()];
       const std::string_view separator = kSeparators[at / (kScripts.size() * kScripts.size())];
       if (!left.empty() && !right.empty())
-        rules_[at] = try_cut(encoder.stages, left, concat({separator, right, right}));
+        rules_[at] = try_cut(stages, left, concat({separator, right, right}));
     }
   }
 

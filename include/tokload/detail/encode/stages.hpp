@@ -3,7 +3,6 @@
 #include <memory>
 #include <vector>
 
-#include "tokload/detail/build/folding.hpp"
 #include "tokload/detail/stages/normalizers/make_normalizer.hpp"
 #include "tokload/detail/stages/pre_tokenizers/make_pre_tokenizers.hpp"
 
@@ -17,28 +16,12 @@ TOKLOAD_COLD inline Error text_too_long() {
 /// The normalizers and pre-tokenizers of a pipeline: from text to pieces.
 class Stages {
  public:
-  TOKLOAD_COLD static Result<Stages> make(const FoldedStages& folded) {
-    Stages stages;
-    for (const spec::Normalizer& normalizer : folded.normalizers) {
-      if (const Status made = make_normalizer(normalizer, stages.normalizers_); !made) {
-        return within("normalizer", made.error());
-      }
-    }
-    auto pre_tokenizers = PreTokenizerMaker::make(
-        folded.pre_tokenizers, folded.surface != Surface::Spelled && !folded.in_normalizer);
-    if (!pre_tokenizers) return within("pre_tokenizer", pre_tokenizers.error());
-    stages.pre_tokenizers_ = std::move(*pre_tokenizers);
+  using Normalizers = std::vector<std::unique_ptr<const Normalizer>>;
 
-    bool may_be_edited = !folded.normalizers.empty();
-    for (const spec::PreTokenizer& stage : folded.pre_tokenizers) {
-      const auto* metaspace = std::get_if<spec::Metaspace>(&stage);
-      if (metaspace != nullptr && metaspace->prepend == spec::Metaspace::Prepend::First) {
-        stages.start_needs_origins_ |= may_be_edited;
-      }
-      may_be_edited |= metaspace != nullptr || std::holds_alternative<spec::ByteLevel>(stage);
-    }
-    return stages;
-  }
+  Stages(Normalizers normalizers, PreTokenizers pre_tokenizers, bool start_needs_origins)
+      : normalizers_(std::move(normalizers)),
+        pre_tokenizers_(std::move(pre_tokenizers)),
+        start_needs_origins_(start_needs_origins) {}
 
   [[nodiscard]] bool normalizes() const { return !normalizers_.empty(); }
   /// Whether a stage asks if a piece comes from the very start of the input, after edits.
@@ -102,9 +85,9 @@ class Stages {
   }
 
  private:
-  std::vector<std::unique_ptr<const Normalizer>> normalizers_;
+  Normalizers normalizers_;
   PreTokenizers pre_tokenizers_;
-  bool start_needs_origins_ = false;
+  bool start_needs_origins_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

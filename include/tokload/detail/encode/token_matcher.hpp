@@ -135,4 +135,10 @@ class TokenMatcher {
   bool has_ordinary_ = false;
 };
 
+/// The tokens that are matched before the model runs.
+struct AddedTokens {
+  TokenMatcher raw;         ///< In the input.
+  TokenMatcher normalized;  ///< In the normalized text between those.
+};
+
 }  // namespace tokload::TOKLOAD_DETAIL

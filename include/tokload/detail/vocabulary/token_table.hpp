@@ -1,105 +1,128 @@
-// Finding tokens by id, by spelling and by bytes.
+// The one table from id to token and back.
 #pragma once
 
 #include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "tokload/api/span.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/spec/spec.hpp"
+#include "tokload/detail/support/assert.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// The model's vocabulary and the added tokens as one.
-class TokenLookup {
+/// The model's vocabulary and the added tokens as one. Where they share an id, the added token
+/// wins. It shares the Spec's large arrays, so it is quick to make.
+class TokenTable {
  public:
-  TOKLOAD_COLD TokenLookup(const Spec& spec, const Info& info)
-      : spec_(spec), kinds_(spec.vocabulary.kinds.copy()), added_at_(info.vocab_size, -1) {
-    while (kinds_.size() < info.vocab_size) kinds_.push_back(TokenKind::Hole);
-    for (unsigned byte = 0; info.spelling == Spelling::ByteFallback && byte < 256; ++byte) {
-      const TokenId id = spec.vocabulary.find(byte_token(static_cast<std::uint8_t>(byte)));
-      if (id != kNoToken) kinds_[to_u32(id)] = TokenKind::Byte;
-    }
+  /// What decoders are given for an id.
+  struct Decoded {
+    std::string_view text;
+    /// As a SentencePiece model lists it, since that decoder spells a piece by its type even once
+    /// it is added as special. For a token outside the model, its kind.
+    TokenKind piece_type = TokenKind::Hole;
+    bool skippable = false;  ///< `skip_special` leaves it out.
+  };
+
+  /// `as_decoded` is the Spec's added tokens, in their order, as they decode.
+  TokenTable(const Spec& spec, Spelling spelling, std::vector<AddedToken> as_decoded)
+      : vocabulary_(spec.vocabulary),
+        size_(spec.vocab_size()),
+        has_byte_tokens_(spelling == Spelling::ByteFallback),
+        as_decoded_(std::move(as_decoded)),
+        is_added_(size_) {
+    TOKLOAD_ASSERT(as_decoded_.size() == spec.added_tokens.size());
+    // Some tokenizers use one token for unk and for the end of a text, which matters more.
+    if (spec.roles.unk != spec.roles.eos && spec.roles.unk != spec.roles.bos) unk_ = spec.roles.unk;
+
     StringsBuilder contents;
     for (const AddedToken& token : spec.added_tokens) {
-      added_at_[to_u32(token.id)] = static_cast<std::int32_t>(contents.size());
-      kinds_[to_u32(token.id)] = token.special ? TokenKind::Control : TokenKind::UserDefined;
+      is_added_[to_u32(token.id)] = true;
+      added_.push_back({token.id, to_u32(contents.size()), token.special});
       contents.push_back(token.content);
     }
-    added_ = StringIndex(std::move(contents).finish());
-    // Some tokenizers use one token for unk and for the end of a text, which matters more.
-    const TokenId unk = info.roles.unk;
-    if (to_u32(unk) < kinds_.size() && unk != info.roles.eos && unk != info.roles.bos)
-      kinds_[to_u32(unk)] = TokenKind::Unknown;
+    contents_ = StringIndex(std::move(contents).finish());
+    std::sort(added_.begin(), added_.end(), [](Added a, Added b) { return a.id < b.id; });
+  }
+  TokenTable(const Spec& spec, Spelling spelling) : TokenTable(spec, spelling, spec.added_tokens) {}
+
+  /// The highest id + 1. Each look-up below takes any id, and sees a hole where no token has it.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t model_bytes() const { return vocabulary_.spellings().bytes.size(); }
+
+  [[nodiscard]] bool is_added(TokenId id) const {
+    return to_u32(id) < size_ && is_added_[to_u32(id)];
+  }
+
+  [[nodiscard]] std::string_view spelling(TokenId id) const {
+    return is_added(id) ? contents_.strings()[added(id).place] : spelling_in_model(id);
   }
 
   [[nodiscard]] TokenKind kind(TokenId id) const {
-    return to_u32(id) < kinds_.size() ? kinds_[to_u32(id)] : TokenKind::Hole;
+    if (id == unk_ && to_u32(id) < size_) return TokenKind::Unknown;
+    if (is_added(id)) return kind_of_added(added(id).special);
+    return has_byte_tokens_ && is_byte_token(spelling_in_model(id)) ? TokenKind::Byte
+                                                                    : kind_in_model(id);
   }
 
-  /// `id` is no hole.
-  [[nodiscard]] std::string_view spelling(TokenId id) const {
-    return is_added(id) ? added_.strings()[to_u32(added_at_[to_u32(id)])]
-                        : spec_.vocabulary.spellings()[to_u32(id)];
+  [[nodiscard]] double score(TokenId id) const {
+    return to_u32(id) < vocabulary_.scores.size() ? vocabulary_.scores[to_u32(id)] : 0;
   }
-  [[nodiscard]] bool is_added(TokenId id) const { return added_at_[to_u32(id)] >= 0; }
 
+  [[nodiscard]] Decoded decoded(TokenId id) const {
+    const TokenKind listed = kind_in_model(id);
+    if (!is_added(id)) return {spelling_in_model(id), listed};
+    const AddedToken& token = as_decoded_[added(id).place];
+    return {token.content, listed != TokenKind::Hole ? listed : kind_of_added(token.special),
+            token.special};
+  }
+
+  /// The id with this spelling, or kNoToken.
   [[nodiscard]] TokenId find(std::string_view spelling) const {
-    const std::int32_t at = added_.find(spelling);
-    return at != StringIndex::kAbsent ? spec_.added_tokens[to_u32(at)].id
-                                      : spec_.vocabulary.find(spelling);
+    const std::int32_t place = contents_.find(spelling);
+    return place != StringIndex::kAbsent ? as_decoded_[to_u32(place)].id
+                                         : vocabulary_.find(spelling);
   }
 
  private:
-  const Spec& spec_;
-  Buffer<TokenKind> kinds_;
-  Buffer<std::int32_t> added_at_;
-  StringIndex added_;
-};
+  struct Added {
+    TokenId id;
+    std::uint32_t place;  ///< In `contents_` and `as_decoded_`.
+    bool special;
+  };
 
-/// Ids in the order of their bytes: first those that text can give, then the special ones.
-class ByteOrder {
- public:
-  TOKLOAD_NOINLINE ByteOrder(const TokenLookup& lookup, Strings bytes) : bytes_(std::move(bytes)) {
-    const auto is_special = [&](TokenId id) {
-      return lookup.kind(id) == TokenKind::Control || lookup.kind(id) == TokenKind::Unknown;
-    };
-    for (TokenId id = 0; to_u32(id) < bytes_.size(); ++id) {
-      if (!of(id).empty()) (is_special(id) ? special_ : ordinary_).push_back(id);
-    }
-    const auto before = [&](TokenId a, TokenId b) {
-      if (const int order = of(a).compare(of(b))) return order < 0;
-      return std::pair(lookup.kind(a), a) < std::pair(lookup.kind(b), b);
-    };
-    for (Buffer<TokenId>* ids : {&ordinary_, &special_})
-      std::sort(ids->begin(), ids->end(), before);
+  static TokenKind kind_of_added(bool special) {
+    return special ? TokenKind::Control : TokenKind::UserDefined;
   }
 
-  [[nodiscard]] Span<const TokenId> starting_with(std::string_view prefix) const {
-    return starting_with(prefix, ordinary_);
+  /// Byte fallback only ever asks for capital digits.
+  static bool is_byte_token(std::string_view spelling) {
+    const std::optional<std::uint8_t> byte = parse_byte_token(spelling);
+    return byte && byte_token(*byte) == spelling;
   }
 
-  [[nodiscard]] TokenId find(std::string_view bytes) const {
-    for (const Buffer<TokenId>* ids : {&ordinary_, &special_}) {
-      const Span<const TokenId> found = starting_with(bytes, *ids);
-      if (!found.empty() && of(found[0]) == bytes) return found[0];
-    }
-    return kNoToken;
+  [[nodiscard]] const Added& added(TokenId id) const {
+    TOKLOAD_ASSERT(is_added(id));
+    return *std::partition_point(added_.begin(), added_.end(),
+                                 [id](Added other) { return other.id < id; });
+  }
+  [[nodiscard]] TokenKind kind_in_model(TokenId id) const {
+    return to_u32(id) < vocabulary_.size() ? vocabulary_.kinds[to_u32(id)] : TokenKind::Hole;
+  }
+  [[nodiscard]] std::string_view spelling_in_model(TokenId id) const {
+    return to_u32(id) < vocabulary_.size() ? vocabulary_.spellings()[to_u32(id)]
+                                           : std::string_view();
   }
 
- private:
-  [[nodiscard]] std::string_view of(TokenId id) const { return bytes_[to_u32(id)]; }
-
-  [[nodiscard]] Span<const TokenId> starting_with(std::string_view prefix,
-                                                  const Buffer<TokenId>& ids) const {
-    const TokenId* first =
-        std::partition_point(ids.begin(), ids.end(), [&](TokenId id) { return of(id) < prefix; });
-    const TokenId* end = std::partition_point(
-        first, ids.end(), [&](TokenId id) { return starts_with(of(id), prefix); });
-    return {first, static_cast<std::size_t>(end - first)};
-  }
-
-  Strings bytes_;
-  Buffer<TokenId> ordinary_, special_;
+  spec::Vocabulary vocabulary_;
+  std::size_t size_;
+  bool has_byte_tokens_;
+  TokenId unk_ = kNoToken;
+  StringIndex contents_;  ///< Of the added tokens.
+  std::vector<AddedToken> as_decoded_;
+  std::vector<Added> added_;  ///< In the order of their ids.
+  std::vector<bool> is_added_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

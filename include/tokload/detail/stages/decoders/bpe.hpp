@@ -22,7 +22,6 @@ class BpeDecoder final : public Decoder {
   /// From its first suffix on, a token waits to learn whether it is the last.
   Status take(const Piece& piece, DecodeStep& step) const override {
     release(" ", step);
-    if (step.sequel == Sequel::Text) return Decoder::take(piece, step);
     const std::string_view stem = piece.text.substr(0, piece.text.find(suffix_));
     append(step.out.bytes, stem);
     step.state.pending = piece.text.substr(stem.size());
@@ -32,9 +31,8 @@ class BpeDecoder final : public Decoder {
 
   void finish(DecodeStep& step) const override { release("", step); }
 
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    shape.end_matters = true;
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::end().of_tokens(input);
   }
 
  private:

@@ -46,10 +46,11 @@ class ByteFallbackDecoder final : public Decoder {
     }
   }
 
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    if (shape.unit == ChainShape::Unit::Token) shape.unit = ChainShape::Unit::TokenOrByteRun;
-    shape.has_byte_runs = true;
+  [[nodiscard]] Unit output_unit(Unit input) const override {
+    return input == Unit::Token ? Unit::TokenOrByteRun : input;
+  }
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::none().of_tokens(input);
   }
 
  private:

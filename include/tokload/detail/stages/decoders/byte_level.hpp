@@ -30,9 +30,9 @@ class ByteLevelDecoder final : public Decoder {
     step.out.close();
   }
 
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    shape.unit = ChainShape::Unit::WholeText;
+  [[nodiscard]] Unit output_unit(Unit) const override { return Unit::WholeText; }
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::none().of_tokens(input);
   }
 };
 

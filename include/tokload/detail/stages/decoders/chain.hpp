@@ -28,6 +28,12 @@ struct TokenBatch {
     tokens.push_back(spelling);
     kinds.push_back(kind);
   }
+  /// Notes that a special token was left out.
+  void push_skipped() { push_back("", TokenKind::Hole); }
+
+  [[nodiscard]] std::size_t bytes_held() const {
+    return sum_of_bytes(tokens.bytes, tokens.offsets, kinds, spare.bytes, spare.offsets);
+  }
 };
 
 using ChainState = std::vector<DecoderState>;
@@ -37,17 +43,16 @@ class DecoderChain {
   TOKLOAD_COLD static Result<DecoderChain> make(Span<const spec::Decoder> specs) {
     DecoderChain chain;
     for (const spec::Decoder& spec : specs) TOKLOAD_TRY(make_decoder(spec, chain.decoders_));
+    Unit unit = Unit::Token;
     for (const auto& decoder : chain.decoders_) {
-      if (chain.shape_.unit != ChainShape::Unit::WholeText) ++chain.token_steps_;
-      // Only the last decoder can know that its output ends the text.
-      if (chain.shape_.end_matters) chain.shape_.tabular = false;
-      decoder->describe(chain.shape_);
-      chain.shape_.knows_kinds = false;
+      if (unit != Unit::WholeText) ++chain.token_steps_;
+      chain.context_.add(decoder->context(unit));
+      unit = decoder->output_unit(unit);
     }
     return chain;
   }
 
-  [[nodiscard]] const ChainShape& shape() const { return shape_; }
+  [[nodiscard]] const Context& context() const { return context_; }
 
   /// Puts `state` at the start of a text, or if `continues` in the middle of one.
   void start(ChainState& state, bool continues) const {
@@ -71,7 +76,7 @@ class DecoderChain {
   }
 
   /// Decodes `batch`, and gives the text that is now certain. The view lasts as long as `batch`.
-  Result<std::string_view> feed(TokenBatch& batch, ChainState& state, Sequel sequel,
+  Result<std::string_view> feed(TokenBatch& batch, ChainState& state, bool ends_text,
                                 BadBytes bad_bytes) const {
     StringsBuilder* in = &batch.tokens;
     StringsBuilder* out = &batch.spare;
@@ -79,8 +84,9 @@ class DecoderChain {
     for (std::size_t i = 0; i < decoders_.size(); ++i) {
       out->clear();
       source += state[i].held.size() + state[i].pending.size();
-      DecodeStep step{*out, state[i], sequel, bad_bytes};
+      DecodeStep step{*out, state[i], bad_bytes};
       TOKLOAD_TRY(run(*decoders_[i], *in, i == 0 ? batch.kinds.data() : nullptr, step));
+      if (ends_text) decoders_[i]->finish(step);
       if (out->bytes.size() > most_grown(source)) return decoded_text_too_long();
       std::swap(in, out);
     }
@@ -108,12 +114,16 @@ class DecoderChain {
   static Status run(const Decoder& decoder, const StringsBuilder& in, const TokenKind* kinds,
                     DecodeStep& step) {
     for (std::size_t i = 0; i < in.size(); ++i) {
-      TOKLOAD_TRY(offer(decoder, in[i], kinds ? kinds[i] : TokenKind::Normal, true, step));
+      const TokenKind kind = kinds != nullptr ? kinds[i] : TokenKind::Normal;
+      if (kind == TokenKind::Hole) {
+        decoder.skip(step);
+      } else {
+        TOKLOAD_TRY(offer(decoder, in[i], kind, true, step));
+      }
     }
     const std::string_view unfinished = view(in.bytes).substr(in.offsets[in.size()]);
     if (!unfinished.empty())
       TOKLOAD_TRY(offer(decoder, unfinished, TokenKind::Normal, false, step));
-    if (step.sequel == Sequel::Nothing) decoder.finish(step);
     return {};
   }
 
@@ -124,7 +134,7 @@ class DecoderChain {
     const std::size_t seen = state.held.size();
     if (seen != 0) text = state.held += text;
     Piece piece{text, kind, !state.started, !state.inside, ends};
-    if (!ends) piece.text = text.substr(0, decoder.settled(piece, seen, step.sequel));
+    if (!ends) piece.text = text.substr(0, decoder.settled(piece, seen));
 
     if (ends || !piece.text.empty()) {
       state.inside = !ends;
@@ -143,7 +153,7 @@ class DecoderChain {
 
   Decoders decoders_;
   std::size_t token_steps_ = 0;  ///< The decoders after so many get the whole text as one token.
-  ChainShape shape_;
+  Context context_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

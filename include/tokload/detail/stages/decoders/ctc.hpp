@@ -32,7 +32,7 @@ class CtcDecoder final : public Decoder {
     return status;
   }
 
-  void describe(ChainShape& shape) const override { shape.tabular = false; }
+  [[nodiscard]] Context context(Unit) const override { return Context::unbounded(); }
 
  private:
   spec::CtcDecoder spec_;

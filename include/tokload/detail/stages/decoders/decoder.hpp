@@ -21,13 +21,6 @@ struct Piece {
   bool begins = true, ends = true;     ///< It holds its token's beginning, and end.
 };
 
-/// What follows a batch.
-enum class Sequel : std::uint8_t {
-  Unknown,
-  Text,     ///< More tokens, of which some text survives decoding.
-  Nothing,  ///< The text ends.
-};
-
 /// What becomes of bytes that are not UTF-8.
 enum class BadBytes : std::uint8_t {
   AsReference,
@@ -39,34 +32,46 @@ enum class BadBytes : std::uint8_t {
 struct DecodeStep {
   StringsBuilder& out;
   DecoderState& state;
-  Sequel sequel;
   BadBytes bad_bytes;
 };
 
-/// What a chain of decoders needs beyond each token's own spelling.
-struct ChainShape {
-  /// What the strings in the list stand for.
-  enum class Unit : std::uint8_t { Token, TokenOrByteRun, WholeText };
-  Unit unit = Unit::Token;
-  bool knows_kinds = true;  ///< Only the first decoder does.
+/// What each string in a list stands for. Some decoders join the strings that they are given.
+enum class Unit : std::uint8_t { Token, TokenOrByteRun, WholeText };
 
-  /// In the middle of a text, valid UTF-8 without `watched` is the tokens' rewritings end to end.
-  bool tabular = true;
-  std::string watched;  ///< Text that gets rewritten even where several tokens spell it.
-  bool start_matters = false, end_matters = false;
-  bool has_byte_runs = false;  ///< Any other token, even an empty one, ends a run of byte tokens.
-  bool skipped_tokens_end_runs = false;
+/// What a decoder's result for a token depends on, besides the token. Where none of this applies,
+/// the result is what `rewrite` gives, and so can be kept in a table.
+struct Context {
+  bool first_token = false;  ///< Whether it is at the start of the text.
+  bool last_token = false;
+  std::string pattern{};  ///< Whether it spells this together with its neighbours.
+  bool anything = false;  ///< No table can hold its results.
 
-  /// For a decoder that treats each string as one token.
-  void require_tokens() { tabular = tabular && unit == Unit::Token; }
+  static Context none() { return {}; }
+  static Context start_if(bool matters) { return {matters}; }
+  static Context end() { return {false, true}; }
+  static Context unbounded() { return {false, false, {}, true}; }
+
+  /// This, for a decoder that takes each string for one token.
+  [[nodiscard]] Context of_tokens(Unit input) const {
+    return input == Unit::Token ? *this : unbounded();
+  }
 
   /// For a decoder that replaces `pattern` with `content`.
-  TOKLOAD_COLD void add_replacement(std::string_view pattern, std::string_view content) {
-    if (unit == Unit::Token) return;
+  static Context of_replacing(Unit input, std::string_view pattern, std::string_view content) {
+    if (input == Unit::Token) return none();
     // A match across tokens must survive the matches within tokens, to be noticed afterwards.
-    const bool cannot_overlap = !pattern.empty() && pattern.find(pattern[0], 1) == pattern.npos;
-    tabular = tabular && cannot_overlap && watched.empty() && !content.empty();
-    watched = pattern;
+    const bool can_overlap = pattern.empty() || pattern.find(pattern[0], 1) != pattern.npos;
+    return can_overlap || content.empty() ? unbounded()
+                                          : Context{false, false, std::string(pattern)};
+  }
+
+  /// Adds the context of the next decoder in a chain.
+  void add(const Context& next) {
+    // Only the last decoder can know that its output ends the text.
+    anything |= next.anything || last_token || (!pattern.empty() && !next.pattern.empty());
+    first_token |= next.first_token;
+    last_token |= next.last_token;
+    if (pattern.empty()) pattern = next.pattern;
   }
 };
 
@@ -85,18 +90,20 @@ class Decoder {
     return status;
   }
 
+  /// Tells the first decoder that a special token was left out here.
+  virtual void skip(DecodeStep& /*step*/) const {}
+
   /// Gives out what is pending, when the text ends.
   virtual void finish(DecodeStep& /*step*/) const {}
 
   /// How many bytes of an unfinished token can be taken, whatever follows. The first `seen` of
   /// them were offered before, and left.
-  [[nodiscard]] virtual std::size_t settled(const Piece& /*piece*/, std::size_t /*seen*/,
-                                            Sequel /*sequel*/) const {
+  [[nodiscard]] virtual std::size_t settled(const Piece& /*piece*/, std::size_t /*seen*/) const {
     return 0;
   }
 
-  /// Adds this decoder to the shape of those before it.
-  virtual void describe(ChainShape& shape) const = 0;
+  [[nodiscard]] virtual Unit output_unit(Unit input) const { return input; }
+  [[nodiscard]] virtual Context context(Unit input) const = 0;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -15,10 +15,11 @@ class FuseDecoder final : public Decoder {
     return rewrite(piece, step.out.bytes);
   }
   void finish(DecodeStep& step) const override { step.out.close(); }
-  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t) const override {
     return piece.text.size();
   }
-  void describe(ChainShape& shape) const override { shape.unit = ChainShape::Unit::WholeText; }
+  [[nodiscard]] Unit output_unit(Unit) const override { return Unit::WholeText; }
+  [[nodiscard]] Context context(Unit) const override { return Context::none(); }
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

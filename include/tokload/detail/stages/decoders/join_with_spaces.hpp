@@ -12,9 +12,8 @@ class JoinWithSpacesDecoder final : public Decoder {
     append(out, piece.text);
     return {};
   }
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    shape.start_matters = true;
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::start_if(true).of_tokens(input);
   }
 };
 

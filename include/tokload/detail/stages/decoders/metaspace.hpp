@@ -19,14 +19,14 @@ class MetaspaceDecoder final : public Decoder {
     append_replacing(piece.text, mark_, piece.first && prepends_ ? "" : " ", out);
     return {};
   }
-  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t) const override {
     return piece.text.size();
   }
-  void describe(ChainShape& shape) const override {
-    shape.add_replacement(mark_, " ");
-    if (!prepends_) return;
-    shape.start_matters = true;
-    if (shape.unit == ChainShape::Unit::WholeText) shape.tabular = false;
+  [[nodiscard]] Context context(Unit input) const override {
+    if (prepends_ && input == Unit::WholeText) return Context::unbounded();
+    Context context = Context::of_replacing(input, mark_, " ");
+    context.first_token = prepends_;
+    return context;
   }
 
  private:

@@ -33,14 +33,14 @@ class NormalizingDecoder final : public Decoder {
     return {};
   }
 
-  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t) const override {
     if (!reach_ || (piece.begins && utf8::count_chars(piece.text) < *reach_)) return 0;
     return piece.text.size();
   }
 
-  void describe(ChainShape& shape) const override {
-    if (shape.unit != ChainShape::Unit::WholeText || !reach_) return shape.require_tokens();
-    shape.start_matters = true;
+  [[nodiscard]] Context context(Unit input) const override {
+    if (input == Unit::WholeText && reach_) return Context::start_if(true);
+    return Context::none().of_tokens(input);
   }
 
  private:

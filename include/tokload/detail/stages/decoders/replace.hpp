@@ -19,7 +19,7 @@ class ReplaceDecoder final : public Decoder {
     return {};
   }
 
-  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t, Sequel) const override {
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t) const override {
     if (pattern_.empty()) return 0;
     std::string_view rest = piece.text;
     for (std::size_t at; (at = rest.find(pattern_)) != rest.npos;) {
@@ -28,7 +28,9 @@ class ReplaceDecoder final : public Decoder {
     return piece.text.size() - partial_match_size(rest, pattern_);
   }
 
-  void describe(ChainShape& shape) const override { shape.add_replacement(pattern_, content_); }
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::of_replacing(input, pattern_, content_);
+  }
 
  private:
   std::string pattern_, content_;

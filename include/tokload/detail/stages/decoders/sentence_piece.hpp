@@ -46,16 +46,17 @@ class SentencePieceDecoder final : public Decoder {
     return status;
   }
 
+  /// Even a token that is left out ends a run of bytes.
+  void skip(DecodeStep& step) const override { drain_bytes(Repair::EachByte, true, step); }
+
   void finish(DecodeStep& step) const override {
     drain_bytes(Repair::EachByte, true, step);
     step.out.close();
   }
 
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    shape.unit = ChainShape::Unit::WholeText;
-    shape.start_matters = shape.start_matters || strips_;
-    if (shape.knows_kinds) shape.has_byte_runs = shape.skipped_tokens_end_runs = true;
+  [[nodiscard]] Unit output_unit(Unit) const override { return Unit::WholeText; }
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::start_if(strips_).of_tokens(input);
   }
 
  private:

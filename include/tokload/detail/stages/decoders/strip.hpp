@@ -20,21 +20,19 @@ class StripDecoder final : public Decoder {
     return {};
   }
 
-  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t seen,
-                                    Sequel sequel) const override {
+  [[nodiscard]] std::size_t settled(const Piece& piece, std::size_t seen) const override {
     // What was left is a run of the character; scanning it again as it grows would be quadratic.
     if (seen != 0 && strip_left(piece.text.substr(seen), piece.text.size()).empty()) return 0;
 
     const std::string_view rest = piece.begins ? strip_left(piece.text, spec_.start) : piece.text;
     const std::size_t stripped = piece.text.size() - rest.size();
     if (piece.begins && rest.empty() && stripped / spec_.content.size() < spec_.start) return 0;
-    return stripped + (sequel == Sequel::Text ? rest : strip_right(rest, spec_.stop)).size();
+    return stripped + strip_right(rest, spec_.stop).size();
   }
 
-  void describe(ChainShape& shape) const override {
-    if (shape.unit != ChainShape::Unit::WholeText) return shape.require_tokens();
-    shape.start_matters = shape.start_matters || spec_.start != 0;
-    shape.end_matters = shape.end_matters || spec_.stop != 0;
+  [[nodiscard]] Context context(Unit input) const override {
+    if (input == Unit::WholeText) return {spec_.start != 0, spec_.stop != 0};
+    return Context::none().of_tokens(input);
   }
 
  private:

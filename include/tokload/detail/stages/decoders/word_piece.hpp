@@ -22,9 +22,8 @@ class WordPieceDecoder final : public Decoder {
     return {};
   }
 
-  void describe(ChainShape& shape) const override {
-    shape.require_tokens();
-    shape.start_matters = true;
+  [[nodiscard]] Context context(Unit input) const override {
+    return Context::start_if(true).of_tokens(input);
   }
 
  private:
