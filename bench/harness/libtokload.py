@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from ctypes import c_bool, c_char_p, c_size_t, c_void_p
+from ctypes import c_char_p, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,9 +18,9 @@ BYTES_PER_ID = 16
 class EncodeOptions(ctypes.Structure):
     _fields_ = (
         ("size", c_size_t),
-        ("no_add_special", c_bool),
-        ("no_parse_special", c_bool),
-        ("continues", c_bool),
+        ("no_add_special", c_size_t),
+        ("no_parse_special", c_size_t),
+        ("continues", c_size_t),
         ("max_tokens", c_size_t),
         ("threads", c_size_t),
         ("executor", c_void_p),

@@ -1,5 +1,5 @@
 /* tokload's C interface, in C99. Link libtokload, or define TOKLOAD_IMPLEMENTATION before this
- * header in one C++ file. The C++ headers in api/ and spec/ say more about each option and field.
+ * header in one C++ file. The C++ headers in api/ say more about each option and field.
  *
  * Rules for all calls:
  * - A call that can fail returns a status, and tokload_last_error() then says why. Nothing throws.
@@ -11,6 +11,12 @@
  * - Any other pointer may be NULL only if its size is 0. No call keeps the caller's memory.
  * - Threads may share a handle that calls take as const. Each handle is freed by its own _free,
  *   in any order; freeing NULL does nothing. A view lasts as long as the handle that gave it.
+ *
+ * How structs grow, so that a compiled program keeps working with a later library:
+ * - Options get new fields at their end. They have no padding, so `size` tells which are there.
+ * - A struct that the library fills in keeps its size: new fields take the place of its `reserved`.
+ *   Only tokload_info and tokload_prompt, which callers never allocate, grow at their end.
+ * - Any other struct never changes. What is new about it comes as an option or a call.
  */
 #ifndef TOKLOAD_H
 #define TOKLOAD_H
@@ -48,6 +54,11 @@ typedef enum tokload_status {
 /* Why this thread's last failed call failed. Lasts until its next failure. */
 TOKLOAD_API const char* tokload_last_error(void);
 TOKLOAD_API const char* tokload_version(void);
+/* Frees the cache and the scratch space that this thread keeps between calls, as its end would. */
+TOKLOAD_API void tokload_release_thread_memory(void);
+
+/* true or false, in options. A bool would leave padding, in which `size` cannot see a new field. */
+typedef size_t tokload_flag;
 
 typedef int32_t tokload_id;
 enum { TOKLOAD_NO_TOKEN = -1 };
@@ -78,7 +89,7 @@ typedef struct tokload_load_options {
   const char* normalizer; /* "none", "nfc", "nfd", "nfkc" or "nfkd". */
   const tokload_special_token* special_tokens;
   size_t special_token_count;
-  bool borrow_bytes; /* Use a compiled file in place: aligned to 8, it must outlive all handles. */
+  tokload_flag borrow_bytes; /* Use a compiled file in place: aligned to 8, outliving handles. */
   size_t model_vocab_size;
 } tokload_load_options;
 
@@ -107,12 +118,12 @@ typedef void (*tokload_executor)(void* context, size_t count, void (*task)(void*
 
 typedef struct tokload_encode_options {
   size_t size;
-  bool no_add_special;       /* Leave out BOS, EOS and the like. */
-  bool no_parse_special;     /* Read special tokens as ordinary text. */
-  bool continues;            /* The text carries on from an earlier one: no prefix space. */
-  size_t max_tokens;         /* Unless 0, give only the first so many ids, and stop early. */
-  size_t threads;            /* For a batch or a large text. 0 and 1 start none. */
-  tokload_executor executor; /* Runs that work in place of threads of our own. */
+  tokload_flag no_add_special;   /* Leave out BOS, EOS and the like. */
+  tokload_flag no_parse_special; /* Read special tokens as ordinary text. */
+  tokload_flag continues;        /* The text carries on from an earlier one: no prefix space. */
+  size_t max_tokens;             /* Unless 0, give only the first so many ids, and stop early. */
+  size_t threads;                /* For a batch or a large text. 0 and 1 start none. */
+  tokload_executor executor;     /* Runs that work in place of threads of our own. */
   void* executor_context;
   tokload_text markup; /* A chat template of your own, whose tokens plain text must not match. */
 } tokload_encode_options;
@@ -168,7 +179,7 @@ typedef struct tokload_padding {
 
 typedef struct tokload_full_options {
   size_t size;
-  bool keep_overflow; /* Give what truncation cuts off, as further windows. */
+  tokload_flag keep_overflow; /* Give what truncation cuts off, as further windows. */
   const tokload_encode_options* encode;
   const tokload_truncation* truncation;
   const tokload_padding* padding;
@@ -196,6 +207,7 @@ typedef struct tokload_encoding {
   const uint8_t* attention_mask;
   const uint8_t* special_tokens_mask;
   size_t window_count; /* Of this input: 1, and any that overflowed. */
+  size_t reserved[4];
 } tokload_encoding;
 
 TOKLOAD_API tokload_status tokload_encode_full(const tokload_tokenizer* tokenizer,
@@ -227,10 +239,10 @@ TOKLOAD_API void tokload_incremental_free(tokload_incremental* encoder);
 
 typedef struct tokload_decode_options {
   size_t size;
-  bool skip_special;
-  bool clean_up_spaces; /* transformers' tidying: "do n't ." becomes "don't." */
-  bool raw_bytes;       /* Leave bytes that are not UTF-8 in place of U+FFFD. */
-  bool continues;       /* The ids carry on from earlier ones: keep a leading space. */
+  tokload_flag skip_special;
+  tokload_flag clean_up_spaces; /* transformers' tidying: "do n't ." becomes "don't." */
+  tokload_flag raw_bytes;       /* Leave bytes that are not UTF-8 in place of U+FFFD. */
+  tokload_flag continues;       /* The ids carry on from earlier ones: keep a leading space. */
 } tokload_decode_options;
 
 TOKLOAD_API tokload_status tokload_decode(const tokload_tokenizer* tokenizer, const tokload_id* ids,
@@ -249,7 +261,7 @@ typedef struct tokload_stream tokload_stream;
 
 typedef struct tokload_stream_options {
   size_t size;
-  bool skip_special;
+  tokload_flag skip_special;
   const tokload_text* stop_strings; /* What may start one is held back; a match ends the stream. */
   size_t stop_string_count;
 } tokload_stream_options;
@@ -257,6 +269,7 @@ typedef struct tokload_stream_options {
 typedef struct tokload_piece {
   tokload_text text;    /* May be empty. Lasts until the stream's next call. */
   ptrdiff_t stopped_by; /* Which stop string has ended the stream, or -1. */
+  size_t reserved[2];
 } tokload_piece;
 
 TOKLOAD_API tokload_status tokload_stream_new(const tokload_tokenizer* tokenizer,
@@ -291,6 +304,7 @@ typedef struct tokload_token {
   tokload_text bytes;    /* What it adds in the middle of a text; maybe part of a character. */
   double score;
   tokload_kind kind;
+  uint32_t reserved[5];
 } tokload_token;
 
 /* Id i has bytes from offsets[i] up to offsets[i + 1], for i below `count`. */
@@ -298,6 +312,7 @@ typedef struct tokload_byte_table {
   const char* bytes;
   const uint32_t* offsets;
   size_t count;
+  size_t reserved[2];
 } tokload_byte_table;
 
 TOKLOAD_API tokload_status tokload_get_token(const tokload_tokenizer* tokenizer, tokload_id id,
@@ -316,24 +331,26 @@ TOKLOAD_API tokload_status tokload_tokens_starting_with(const tokload_tokenizer*
 
 /* ---- What was loaded ---- */
 
-/* TOKLOAD_NO_TOKEN where there is none. */
+/* TOKLOAD_NO_TOKEN where there is none, and in `reserved`. */
 typedef struct tokload_roles {
   tokload_id bos, eos, eot, unk, sep, pad, cls, mask, newline;
   tokload_id fim_prefix, fim_suffix, fim_middle, fim_pad, fim_repo, fim_separator;
+  tokload_id reserved[17];
 } tokload_roles;
 
 typedef struct tokload_added_token {
   tokload_text content;
   tokload_id id;
   bool special, normalized, single_word, lstrip, rstrip;
+  uint8_t reserved[15];
 } tokload_added_token;
 
 typedef struct tokload_chat_source {
   const char* name; /* "default" for the only or the unnamed one. */
   tokload_text text;
+  size_t reserved[2];
 } tokload_chat_source;
 
-/* Later versions add fields at the end. */
 typedef struct tokload_info {
   const char* format;   /* "tokenizer.json", "sentencepiece", "gguf", "tiktoken" and so on. */
   const char* model;    /* "BPE", "Unigram", "WordPiece", "WordLevel" or "SPM". */
@@ -349,6 +366,7 @@ typedef struct tokload_info {
   size_t pair_special_count;          /* How many ids are added to a pair. */
   bool adds_bos, adds_eos, adds_sep, adds_prefix_space, strips_prefix_space;
   bool clean_up_spaces; /* The config asks for the option of this name. */
+  uint8_t reserved[10];
 
   /* As the file stores them, or NULL. They apply only when passed in tokload_full_options. */
   const tokload_truncation* truncation;

@@ -1,4 +1,4 @@
-/* tokload.h as a C99 program uses it. c_api_test.cpp checks the values themselves. */
+/* tokload.h as a C99 program uses it. The tests in C++ check the values themselves. */
 #include "tour.h"
 
 #include <stdio.h>
@@ -167,6 +167,7 @@ static tokload_status visit(handles* all, const char* folder) {
   CHECK(strchr(tokload_version(), '.') != NULL);
   TRY(load(all, folder));
   TRY(encode_and_decode(all));
+  tokload_release_thread_memory();
   TRY(encode_full(all));
   TRY(look_up(all));
   TRY(stream(all));

@@ -20,6 +20,31 @@ inline tokload::Result<tokload::ChatPrompt> render(std::string_view text,
   return renderer.render(request, budget);
 }
 
+inline std::string repeated(std::string_view text, std::size_t times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
+inline void check_failure(const std::string& text, tokload::ErrorCode code, std::string_view message,
+                   const Budget& budget = {}) {
+  const auto prompt = render(text, kGreeting, budget);
+  INFO(text.substr(0, 200));
+  REQUIRE(!prompt);
+  INFO(prompt.error().what());
+  CHECK(prompt.error().code() == code);
+  CHECK(testing::contains(prompt.error().what(), message));
+}
+
+/// The text, with brackets around each plain part.
+inline std::string marked(const tokload::ChatPrompt& prompt) {
+  std::string text = prompt.text;
+  for (auto part = prompt.plain.rbegin(); part != prompt.plain.rend(); ++part) {
+    text.insert(part->end, "]").insert(part->begin, "[");
+  }
+  return text;
+}
+
 /// Checks against what transformers gave: a string, or null where it refused.
 inline void check_recorded(const tokload::Result<tokload::ChatPrompt>& prompt,
                            const tokload::detail::Json& expected) {

@@ -36,6 +36,12 @@ struct ExampleTests {
     }
   }
 
+  @Test func worksOnAfterAThreadsMemoryIsFreed() {
+    compare(tokenizer, with: recorded.example)
+    Tokenizer.releaseThreadMemory()
+    compare(tokenizer, with: recorded.example)
+  }
+
   @Test func loadsFromMemoryWithOptions() throws {
     let json = try Data(contentsOf: exampleFolder.appending(path: "tokenizer.json"))
     let loaded = try Tokenizer(

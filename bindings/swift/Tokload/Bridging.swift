@@ -48,6 +48,8 @@ func withTexts<Value>(_ strings: [String], _ body: ([tokload_text]) throws -> Va
   }
 }
 
+func flag(_ isOn: Bool) -> tokload_flag { isOn ? 1 : 0 }
+
 /// An id past the range of `tokload_id` becomes another that no token has.
 func narrow(_ id: Int) -> tokload_id { tokload_id(clamping: id) }
 

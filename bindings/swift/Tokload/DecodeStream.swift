@@ -18,7 +18,8 @@ public struct DecodeStream: Sendable {
       withTexts(stopStrings) { texts in
         texts.withUnsafeBufferPointer { texts in
           var options = tokload_stream_options(
-            size: MemoryLayout<tokload_stream_options>.stride, skip_special: skipSpecialTokens,
+            size: MemoryLayout<tokload_stream_options>.stride,
+            skip_special: flag(skipSpecialTokens),
             stop_strings: texts.baseAddress, stop_string_count: texts.count)
           return tokenizer.handle.use { tokload_stream_new($0, &options, &made) }
         }

@@ -69,9 +69,9 @@ public final class Tokenizer: Sendable {
   ) throws -> [Int] {
     var options = tokload_encode_options()
     options.size = MemoryLayout<tokload_encode_options>.stride
-    options.no_add_special = !addSpecialTokens
-    options.no_parse_special = !parseSpecialTokens
-    options.continues = continues
+    options.no_add_special = flag(!addSpecialTokens)
+    options.no_parse_special = flag(!parseSpecialTokens)
+    options.continues = flag(continues)
     return try handle.use { tokenizer in
       try text.withText { text in
         try collectIds(forBytes: text.size) {
@@ -87,8 +87,8 @@ public final class Tokenizer: Sendable {
   {
     var options = tokload_decode_options()
     options.size = MemoryLayout<tokload_decode_options>.stride
-    options.skip_special = skipSpecialTokens
-    options.clean_up_spaces = cleanUpSpaces
+    options.skip_special = flag(skipSpecialTokens)
+    options.clean_up_spaces = flag(cleanUpSpaces)
     let ids = ids.map(narrow)
     return try handle.use { tokenizer in
       try withFilledBuffer(of: CChar.self, guess: min(ids.count, 1 << 24) * 8 + 64) {
@@ -119,6 +119,10 @@ public final class Tokenizer: Sendable {
   public func bytes(of id: Int) -> [UInt8]? {
     token(id) { Array(UnsafeRawBufferPointer(start: $0.bytes.data, count: $0.bytes.size)) }
   }
+
+  /// Frees the cache and the scratch space that the calling thread keeps between calls, a few
+  /// megabytes at most. Later calls work as before, from a cold cache.
+  public static func releaseThreadMemory() { tokload_release_thread_memory() }
 
   func info<Value>(_ read: (tokload_info) -> Value) -> Value {
     handle.use { read(tokload_get_info($0).pointee) }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/detail/c_api/layout.hpp"
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/tokload.h"
 #include "tokload/tokload.hpp"
@@ -117,6 +118,7 @@ inline tokload_ids to_c(Span<const TokenId> ids) { return {ids.data(), ids.size(
 /// A caller's options. Fields that its version of the header lacks, or all for null, are zero.
 template <class Options>
 Result<Options> read_options(const Options* given) {
+  static_assert(kGrowsAtItsEnd<Options> && offsetof(Options, size) == 0);
   if (given == nullptr) return Options{};
   if (TOKLOAD_LIKELY(given->size == sizeof(Options))) return *given;
   if (given->size < sizeof given->size || given->size > sizeof(Options) ||
@@ -139,6 +141,7 @@ extern "C" {
 
 TOKLOAD_API const char* tokload_last_error() { return last_error; }
 TOKLOAD_API const char* tokload_version() { return TOKLOAD_VERSION; }
+TOKLOAD_API void tokload_release_thread_memory() { release_thread_memory(); }
 
 }  // extern "C"
 }  // namespace tokload::TOKLOAD_DETAIL::c_api

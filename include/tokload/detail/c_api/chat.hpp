@@ -7,7 +7,7 @@ struct tokload_chat {
   explicit tokload_chat(tokload::ChatTemplate loaded) : chat(std::move(loaded)) {
     const tokload::EncodeOptions options = chat.encode_options();
     encode_options.size = sizeof encode_options;
-    encode_options.no_add_special = !options.add_special;
+    encode_options.no_add_special = options.add_special ? 0 : 1;
     encode_options.markup = tokload::detail::c_api::to_c(options.markup);
   }
 

@@ -10,14 +10,15 @@ namespace tokload::TOKLOAD_DETAIL::c_api {
 
 inline Result<DecodeOptions> from_c(const tokload_decode_options* from) {
   TOKLOAD_ASSIGN(const tokload_decode_options given, read_options(from));
-  return DecodeOptions{given.skip_special, given.clean_up_spaces, given.raw_bytes, given.continues};
+  return DecodeOptions{given.skip_special != 0, given.clean_up_spaces != 0, given.raw_bytes != 0,
+                       given.continues != 0};
 }
 
 inline Outcome give_piece(const DecodeStream& stream, const Result<std::string_view>& text,
                           tokload_piece& piece) {
   TOKLOAD_TRY(text);
   const std::optional<std::size_t> stop = stream.stopped_by();
-  piece = {to_c(*text), stop ? static_cast<std::ptrdiff_t>(*stop) : -1};
+  piece = {to_c(*text), stop ? static_cast<std::ptrdiff_t>(*stop) : -1, {}};
   return {};
 }
 
@@ -60,7 +61,7 @@ TOKLOAD_API tokload_status tokload_stream_new(const tokload_tokenizer* tokenizer
     TOKLOAD_ASSIGN(const tokload_stream_options given, read_options(options));
     if (!are_given(given.stop_strings, given.stop_string_count)) return null_option("stop_strings");
     StreamOptions converted;
-    converted.skip_special = given.skip_special;
+    converted.skip_special = given.skip_special != 0;
     for (std::size_t at = 0; at < given.stop_string_count; ++at)
       converted.stop_strings.emplace_back(view_of(given.stop_strings[at]));
     return DecodeStream(tokenizer->tokenizer, std::move(converted));

@@ -14,9 +14,9 @@ inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
   if (from == nullptr) return {};
   TOKLOAD_ASSIGN(const tokload_encode_options given, read_options(from));
   if (!is_given(given.markup)) return null_option("markup");
-  options.add_special = !given.no_add_special;
-  options.parse_special = !given.no_parse_special;
-  options.continues = given.continues;
+  options.add_special = given.no_add_special == 0;
+  options.parse_special = given.no_parse_special == 0;
+  options.continues = given.continues != 0;
   if (given.max_tokens != 0) options.max_tokens = given.max_tokens;
   if (given.threads != 0) options.threads = given.threads == TOKLOAD_ALL_CORES ? 0 : given.threads;
   options.markup = view_of(given.markup);

@@ -22,7 +22,7 @@ inline Status from_c(const tokload_full_options* from, FullOptions& options, Exe
     options.padding = {fill->length, fill->multiple_of, side(fill->left),
                        fill->has_id ? fill->id : kNoToken, fill->type_id};
   }
-  options.keep_overflow = given.keep_overflow;
+  options.keep_overflow = given.keep_overflow != 0;
   return from_c(given.encode, options, executor);
 }
 
@@ -36,7 +36,8 @@ inline tokload_encoding to_c(const Encoding& window, std::size_t window_count) {
           window.type_ids.data(),
           window.attention_mask.data(),
           window.special_tokens_mask.data(),
-          window_count};
+          window_count,
+          {}};
 }
 
 extern "C" {

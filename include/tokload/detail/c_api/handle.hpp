@@ -17,7 +17,8 @@ class InfoView {
     info_.model_vocab_size = from.model_vocab_size;
     info_.longest_token = from.longest_token;
 
-    static_assert(sizeof info_.roles == sizeof from.roles);
+    static_assert(offsetof(tokload_roles, reserved) == sizeof from.roles);
+    std::fill(std::begin(info_.roles.reserved), std::end(info_.roles.reserved), kNoToken);
     std::memcpy(&info_.roles, &from.roles, sizeof from.roles);
     info_.stop_ids = to_c(from.stop_ids);
     info_.prefix_ids = to_c(from.prefix_ids);
@@ -50,11 +51,17 @@ class InfoView {
  private:
   TOKLOAD_COLD void list(const Info& from) {
     for (const AddedToken& token : from.added_tokens) {
-      added_tokens_.push_back({to_c(token.content), token.id, token.special, token.normalized,
-                               token.single_word, token.lstrip, token.rstrip});
+      added_tokens_.push_back({to_c(token.content),
+                               token.id,
+                               token.special,
+                               token.normalized,
+                               token.single_word,
+                               token.lstrip,
+                               token.rstrip,
+                               {}});
     }
     for (const ChatTemplateSource& source : from.chat_templates)
-      chat_templates_.push_back({source.name.c_str(), to_c(source.text)});
+      chat_templates_.push_back({source.name.c_str(), to_c(source.text), {}});
     for (const std::string& file : from.files) files_.push_back(file.c_str());
     for (const std::string& note : from.notes) notes_.push_back(note.c_str());
 

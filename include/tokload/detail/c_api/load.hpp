@@ -17,7 +17,7 @@ TOKLOAD_COLD inline Result<LoadOptions> from_c(const tokload_load_options* from)
     options.special_tokens.push_back({std::string(view_of(token.content)), token.id});
   }
   options.model_vocab_size = given.model_vocab_size;
-  options.borrow_bytes = given.borrow_bytes;
+  options.borrow_bytes = given.borrow_bytes != 0;
   return options;
 }
 

@@ -13,8 +13,11 @@ TOKLOAD_API tokload_status tokload_get_token(const tokload_tokenizer* tokenizer,
                                              tokload_token* token) {
   return guard(tokenizer && token, [&]() -> Outcome {
     const Token found = tokenizer->tokenizer.token(id);
-    *token = {to_c(found.spelling), to_c(found.bytes), found.score,
-              static_cast<tokload_kind>(found.kind)};
+    *token = {to_c(found.spelling),
+              to_c(found.bytes),
+              found.score,
+              static_cast<tokload_kind>(found.kind),
+              {}};
     return {};
   });
 }
@@ -23,7 +26,7 @@ TOKLOAD_API tokload_status tokload_get_byte_table(const tokload_tokenizer* token
                                                   tokload_byte_table* table) {
   return guard(tokenizer && table, [&]() -> Outcome {
     const ByteTable found = tokenizer->tokenizer.byte_table();
-    *table = {found.bytes.data(), found.offsets.data(), found.offsets.size() - 1};
+    *table = {found.bytes.data(), found.offsets.data(), found.offsets.size() - 1, {}};
     return {};
   });
 }

@@ -53,23 +53,25 @@ TOKLOAD_COLD inline bool read_option(const Json& json, ChatOptions& options) {
   return json.is_string();
 }
 
+inline Result<ChatOptions> read_options(std::string_view json) {
+  TOKLOAD_ASSIGN(const JsonDocument document, parse_argument(json));
+  if (!document.root().is_object()) return fail(ErrorCode::InvalidArgument, {"not a JSON object"});
+  ChatOptions options;
+  for (const Json& member : document.root()) {
+    if (!member || read_option(member, options)) continue;
+    return fail(ErrorCode::InvalidArgument,
+                {quote(member.key()), " is unknown or of the wrong type"});
+  }
+  return options;
+}
+
 }  // namespace tokload::TOKLOAD_DETAIL::chat
 
 namespace tokload {
 
 TOKLOAD_FUNCTION Result<ChatOptions> ChatOptions::from_json(std::string_view json) {
-  using detail::fail;
-  const Result<detail::JsonDocument> document = detail::parse_json(json);
-  if (!document)
-    return fail(ErrorCode::InvalidArgument, {"chat options: ", document.error().what()});
-  if (!document->root().is_object())
-    return fail(ErrorCode::InvalidArgument, {"chat options: not a JSON object"});
-  ChatOptions options;
-  for (const detail::Json& member : document->root()) {
-    if (!member || detail::chat::read_option(member, options)) continue;
-    return fail(ErrorCode::InvalidArgument, {"chat options: ", detail::quote(member.key()),
-                                             " is unknown or of the wrong type"});
-  }
+  Result<ChatOptions> options = detail::chat::read_options(json);
+  if (!options) return detail::within("chat options", options.error());
   return options;
 }
 

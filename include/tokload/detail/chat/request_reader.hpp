@@ -17,6 +17,13 @@ inline constexpr std::string_view kOrdinaryRoles[] = {"system",    "developer", 
                                                       "assistant", "model",     "tool",
                                                       "function",  "ipython",   "observation"};
 
+/// JSON that a caller passed. Where a file would be malformed, this is an invalid argument.
+inline Result<JsonDocument> parse_argument(std::string_view json) {
+  Result<JsonDocument> document = parse_json(json);
+  if (document || document.error().code() == ErrorCode::LimitExceeded) return document;
+  return Error(ErrorCode::InvalidArgument, document.error().what());
+}
+
 /// The variables view the request and this reader, which have to outlive the rendering.
 class RequestReader {
  public:
@@ -83,11 +90,9 @@ class RequestReader {
   }
 
   const Json& parse(std::string_view json) {
-    Result<JsonDocument> document = parse_json(json);
+    Result<JsonDocument> document = parse_argument(json);
     if (document) return documents_.emplace_back(*std::move(document)).root();
-    const bool too_large = document.error().code() == ErrorCode::LimitExceeded;
-    context_.fail({document.error().what()},
-                  too_large ? ErrorCode::LimitExceeded : ErrorCode::InvalidArgument);
+    context_.stop(document.error());
     return Json::absent();
   }
 

@@ -40,11 +40,11 @@ inline Value itself(const Call& call) { return call.self; }
 
 // clang-format off
 inline constexpr Builtin kDictMethods[] = {
-    {"copy", "", itself},
-    {"get", "key default", dict_get},
-    {"items", "", dict_view<Trait::Items>},
-    {"keys", "", dict_view<Trait::Keys>},
-    {"values", "", dict_view<Trait::Values>},
+    {"copy", {}, itself},
+    {"get", {"key", "default"}, dict_get},
+    {"items", {}, dict_view<Trait::Items>},
+    {"keys", {}, dict_view<Trait::Keys>},
+    {"values", {}, dict_view<Trait::Values>},
     {"clear", kAnyArguments, changes_value},
     {"pop", kAnyArguments, changes_value},
     {"popitem", kAnyArguments, changes_value},
@@ -53,9 +53,9 @@ inline constexpr Builtin kDictMethods[] = {
 };
 
 inline constexpr Builtin kListMethods[] = {
-    {"copy", "", itself},
-    {"count", "value", list_count},
-    {"index", "value", list_index},
+    {"copy", {}, itself},
+    {"count", {"value"}, list_count},
+    {"index", {"value"}, list_index},
     {"append", kAnyArguments, changes_value},
     {"extend", kAnyArguments, changes_value},
     {"insert", kAnyArguments, changes_value},

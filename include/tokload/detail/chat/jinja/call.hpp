@@ -1,6 +1,9 @@
 // How built-in filters, tests, methods and functions are described and called.
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "tokload/detail/chat/jinja/dict.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
@@ -46,23 +49,38 @@ struct Call {
   }
 };
 
-inline constexpr std::string_view kAnyArguments = "*";
+/// The names of a built-in's parameters, in order.
+class Parameters {
+ public:
+  constexpr Parameters() = default;
+  constexpr Parameters(std::initializer_list<const char*> names) {
+    for (const char* name : names) names_[count_++] = name;
+  }
+  static constexpr Parameters any() {
+    Parameters parameters;
+    parameters.takes_any_ = true;
+    return parameters;
+  }
+
+  [[nodiscard]] bool takes_any() const { return takes_any_; }
+  [[nodiscard]] std::size_t size() const { return count_; }
+  /// `size()` if there is no such parameter.
+  [[nodiscard]] std::size_t position_of(std::string_view name) const {
+    return static_cast<std::size_t>(std::find(names_, names_ + count_, name) - names_);
+  }
+
+ private:
+  const char* names_[4] = {};
+  std::uint8_t count_ = 0;
+  bool takes_any_ = false;
+};
+
+inline constexpr Parameters kAnyArguments = Parameters::any();
 
 struct Builtin {
   std::string_view name;
-  std::string_view parameters;  ///< Names with a space between each two, or kAnyArguments.
+  Parameters parameters;
   Value (*run)(const Call&);
-
-  /// The position of a parameter, or their number if there is no such one.
-  [[nodiscard]] std::size_t position_of(std::string_view parameter) const {
-    std::size_t position = 0;
-    for (std::string_view rest = parameters; !rest.empty(); ++position) {
-      const std::string_view next = rest.substr(0, rest.find(' '));
-      if (next == parameter) break;
-      rest.remove_prefix(std::min(next.size() + 1, rest.size()));
-    }
-    return position;
-  }
 };
 
 /// Null if there is none.
@@ -77,7 +95,7 @@ TOKLOAD_NOINLINE inline const Builtin* find_builtin(Span<const Builtin> table,
 /// `arguments`, all by position.
 TOKLOAD_NOINLINE inline Arguments place(Context& context, const Builtin& builtin,
                                         const Arguments& arguments) {
-  const std::size_t count = builtin.position_of({});
+  const std::size_t count = builtin.parameters.size();
   if (arguments.positional.size() > count) {
     context.fail({builtin.name, " takes at most ", count, " argument(s)"});
     return {};
@@ -89,7 +107,7 @@ TOKLOAD_NOINLINE inline Arguments place(Context& context, const Builtin& builtin
   std::uninitialized_fill(unset, placed + count, Value::omitted());
   for (std::size_t at = 0; at < arguments.named.size; ++at) {
     const std::string_view name = arguments.named.key(at).view();
-    const std::size_t position = builtin.position_of(name);
+    const std::size_t position = builtin.parameters.position_of(name);
     if (position == count || placed[position].is_given()) {
       context.fail({builtin.name, " does not expect the argument ", quote(name)});
       return {};
@@ -102,7 +120,7 @@ TOKLOAD_NOINLINE inline Arguments place(Context& context, const Builtin& builtin
 inline Value invoke(Context& context, const Builtin& builtin, const Value& self,
                     const Arguments& arguments = {}) {
   const Context::Level level(context);
-  const bool placed = builtin.parameters == kAnyArguments ||
+  const bool placed = builtin.parameters.takes_any() ||
                       (arguments.positional.empty() && arguments.named.size == 0);
   const Call call{context, builtin.name, self,
                   placed ? arguments : place(context, builtin, arguments)};

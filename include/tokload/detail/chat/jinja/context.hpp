@@ -37,11 +37,14 @@ class Context {
   /// Requires failure.
   [[nodiscard]] const Error& error() const { return status_.error(); }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE Value fail(std::initializer_list<MessagePart> parts,
-                                           ErrorCode code = ErrorCode::Template) {
-    if (status_) status_ = detail::fail(code, parts);
+  Value stop(const Error& error) {
+    if (status_) status_ = error;
     steps_left_ = -1;
     return {};
+  }
+  TOKLOAD_COLD TOKLOAD_NOINLINE Value fail(std::initializer_list<MessagePart> parts,
+                                           ErrorCode code = ErrorCode::Template) {
+    return status_ ? stop(detail::fail(code, parts)) : Value();
   }
 
   /// Fails because `value` is not what `user` takes.

@@ -69,7 +69,7 @@ TOKLOAD_COLD inline Value strftime_now(const Call& call) {
 
 // A joiner's state is a namespace with the separator, and then whether it has been called.
 inline constexpr Builtin kJoin = {
-    "joiner", "", [](const Call& call) -> Value {
+    "joiner", {}, [](const Call& call) -> Value {
       Dict& state = call.self.dict();
       return put(call.context, state, String("used"), {}) ? String() : state.value(0);
     }};
@@ -93,8 +93,8 @@ TOKLOAD_COLD inline Value move_cycler(const Call& call, bool resets) {
 }
 
 inline constexpr Builtin kCyclerMethods[] = {
-    {"next", "", [](const Call& c) { return move_cycler(c, false); }},
-    {"reset", "", [](const Call& c) { return move_cycler(c, true); }},
+    {"next", {}, [](const Call& c) { return move_cycler(c, false); }},
+    {"reset", {}, [](const Call& c) { return move_cycler(c, true); }},
 };
 
 TOKLOAD_COLD inline Value cycler(const Call& call) {
@@ -112,11 +112,11 @@ TOKLOAD_COLD inline Value cycler(const Call& call) {
 inline constexpr Builtin kFunctions[] = {
     {"cycler", kAnyArguments, cycler},
     {"dict", kAnyArguments, [](const Call& c) { return make_mapping(c, Kind::Dict); }},
-    {"joiner", "sep", joiner},
+    {"joiner", {"sep"}, joiner},
     {"namespace", kAnyArguments, [](const Call& c) { return make_mapping(c, Kind::Namespace); }},
-    {"raise_exception", "message", raise_exception},
-    {"range", "start stop step", range},
-    {"strftime_now", "format", strftime_now},
+    {"raise_exception", {"message"}, raise_exception},
+    {"range", {"start", "stop", "step"}, range},
+    {"strftime_now", {"format"}, strftime_now},
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::chat::function

@@ -5,6 +5,7 @@
 
 #include "tokload/detail/chat/jinja/characters.hpp"
 #include "tokload/detail/chat/jinja/numbers.hpp"
+#include "tokload/detail/support/replace.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -20,10 +21,7 @@ struct Lexeme {
 /// As Jinja reads a template: with "\n" for every line break, less one at the end.
 inline std::string normalize_template(std::string_view text) {
   if (starts_with(text, utf8::kByteOrderMark)) text.remove_prefix(utf8::kByteOrderMark.size());
-  std::string source;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at, 2) != "\r\n") source += text[at] == '\r' ? '\n' : text[at];
-  }
+  std::string source = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
   if (ends_with(source, "\n")) source.pop_back();
   return source;
 }
@@ -206,11 +204,15 @@ class Lexer {
 
   /// Appends what Python makes of the escape whose letter is at `at`, and returns its end.
   TOKLOAD_COLD std::size_t read_escape(std::size_t at, std::string& text) {
-    constexpr std::string_view kLetters = "\\'\"abfnrtv", kMeanings = "\\'\"\a\b\f\n\r\t\v";
+    constexpr struct {
+      char letter, meaning;
+    } kEscapes[] = {{'\\', '\\'}, {'\'', '\''}, {'"', '"'}, {'a', '\a'}, {'b', '\b'},
+                    {'f', '\f'}, {'n', '\n'}, {'r', '\r'}, {'t', '\t'}, {'v', '\v'}};
     const char letter = peek(at);
     if (letter == '\n') return at + 1;
-    if (const std::size_t known = kLetters.find(letter); known != kNowhere) {
-      text += kMeanings[known];
+    for (const auto& escape : kEscapes) {
+      if (escape.letter != letter) continue;
+      text += escape.meaning;
       return at + 1;
     }
     const bool octal = letter >= '0' && letter <= '7';

@@ -103,8 +103,8 @@ class Printer {
         return code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
       if ((code >= ' ' && code <= '~') || code == utf8::kInvalid || is_in_class(code, kPrintable))
         return {};
-      const std::size_t width = code < 0x100 ? 2 : code < 0x10000 ? 4 : 8;
-      return (width == 2 ? "\\x" : width == 4 ? "\\u" : "\\U") + digits_of(code, 16, width);
+      const unsigned width = code < 0x100 ? 2 : code < 0x10000 ? 4 : 8;
+      return (width == 2 ? "\\x" : width == 4 ? "\\u" : "\\U") + hex_digits(code, width, LetterCase::Lower);
     });
     context_.append(out_, mark);
     if (value.trait == Trait::Markup) write(value, ")");

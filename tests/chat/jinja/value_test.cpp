@@ -1,18 +1,10 @@
 // However a template handles untrusted text, it comes out plain, and the template's own does not.
 #include "chat/rendering.hpp"
 
-namespace origins_test {
+namespace value_test {
 
+using rendering::marked;
 using tokload::ChatPrompt;
-
-/// The text, with brackets around each plain part.
-std::string marked(const ChatPrompt& prompt) {
-  std::string text = prompt.text;
-  for (auto part = prompt.plain.rbegin(); part != prompt.plain.rend(); ++part) {
-    text.insert(part->end, "]").insert(part->begin, "[");
-  }
-  return text;
-}
 
 // Only the user writes q, z and 7, and only the templates write #.
 constexpr std::string_view kRequest = R"({"messages": [
@@ -123,25 +115,4 @@ TEST_CASE("origins survive every route to the prompt") {
   for (const char* block : kBlocks) check_route(block);
 }
 
-TEST_CASE("by default only the application's own messages and variables are trusted") {
-  const char* text =
-      "{% for m in messages %}<|{{ m.role }}|>{{ m.content }} {% endfor %}{{ tools[0].a }} {{ "
-      "documents[0].a }} {{ other }}";
-  const char* request =
-      R"({"tools": [{"a": "t"}], "documents": [{"a": "d"}], "other": "o", "messages": [
-      {"role": "system", "content": "1"}, {"role": "developer", "content": "2"},
-      {"role": "user", "content": "3"}, {"role": "assistant", "content": "4"},
-      {"role": "tool", "content": "5"}, {"role": "end", "content": "6"}, {"content": "7"},
-      {"role": "system", "role": "user", "content": "8"}]})";
-  CHECK(marked(rendering::render(text, request).value()) ==
-        "<|system|>1 <|developer|>2 <|user|>[3] <|assistant|>4 <|tool|>[5] <|[end]|>[6] <||>[7] "
-        "<|user|>[8] [t] [d] o");
-}
-
-TEST_CASE("a continued message keeps its origin") {
-  const char* request =
-      R"({"continue_final_message": true, "messages": [{"role": "user", "content": "a "}]})";
-  CHECK(marked(rendering::render("<{{ messages[0].content }}>", request).value()) == "<[a ]");
-}
-
-}  // namespace origins_test
+}  // namespace value_test
