@@ -26,8 +26,8 @@ inline std::string repeated(std::string_view text, std::size_t times) {
   return all;
 }
 
-inline void check_failure(const std::string& text, tokload::ErrorCode code, std::string_view message,
-                   const Budget& budget = {}) {
+inline void check_failure(const std::string& text, tokload::ErrorCode code,
+                          std::string_view message, const Budget& budget = {}) {
   const auto prompt = render(text, kGreeting, budget);
   INFO(text.substr(0, 200));
   REQUIRE(!prompt);

@@ -120,8 +120,8 @@ TOKLOAD_NOINLINE inline Arguments place(Context& context, const Builtin& builtin
 inline Value invoke(Context& context, const Builtin& builtin, const Value& self,
                     const Arguments& arguments = {}) {
   const Context::Level level(context);
-  const bool placed = builtin.parameters.takes_any() ||
-                      (arguments.positional.empty() && arguments.named.size == 0);
+  const bool placed =
+      builtin.parameters.takes_any() || (arguments.positional.empty() && arguments.named.size == 0);
   const Call call{context, builtin.name, self,
                   placed ? arguments : place(context, builtin, arguments)};
   if (!level) return {};

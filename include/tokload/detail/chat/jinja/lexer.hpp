@@ -206,8 +206,8 @@ class Lexer {
   TOKLOAD_COLD std::size_t read_escape(std::size_t at, std::string& text) {
     constexpr struct {
       char letter, meaning;
-    } kEscapes[] = {{'\\', '\\'}, {'\'', '\''}, {'"', '"'}, {'a', '\a'}, {'b', '\b'},
-                    {'f', '\f'}, {'n', '\n'}, {'r', '\r'}, {'t', '\t'}, {'v', '\v'}};
+    } kEscapes[] = {{'\\', '\\'}, {'\'', '\''}, {'"', '"'},  {'a', '\a'}, {'b', '\b'},
+                    {'f', '\f'},  {'n', '\n'},  {'r', '\r'}, {'t', '\t'}, {'v', '\v'}};
     const char letter = peek(at);
     if (letter == '\n') return at + 1;
     for (const auto& escape : kEscapes) {

@@ -104,7 +104,10 @@ class Printer {
       if ((code >= ' ' && code <= '~') || code == utf8::kInvalid || is_in_class(code, kPrintable))
         return {};
       const unsigned width = code < 0x100 ? 2 : code < 0x10000 ? 4 : 8;
-      return (width == 2 ? "\\x" : width == 4 ? "\\u" : "\\U") + hex_digits(code, width, LetterCase::Lower);
+      return (width == 2   ? "\\x"
+              : width == 4 ? "\\u"
+                           : "\\U") +
+             hex_digits(code, width, LetterCase::Lower);
     });
     context_.append(out_, mark);
     if (value.trait == Trait::Markup) write(value, ")");
