@@ -284,4 +284,16 @@ TEST_CASE("check's command can be pasted, whatever the path holds") {
   }
 }
 
+TEST_CASE("check and repair advise in flags, and repeat the options that were given") {
+  const std::string copy = "cp \"$fixtures/cases/seed-gguf-no-merges-no-scores/model.gguf\" .; ";
+  CHECK(contains(run(copy + "tokload check model.gguf").out, "with --from FOLDER."));
+  check_failure(1, "with --from FOLDER", copy + "tokload repair model.gguf -o new");
+  check_failure(1, "--from is only for a GGUF", "tokload repair gpt2 --from bert -o new");
+  CHECK(contains(run("tokload check \"$fixtures/cases/tiktoken-pattern-unknown\"").out,
+                 "--pattern NAME|REGEX"));
+  CHECK(contains(output_of("tokload check gpt2/ --special-token '<a>=900'"),
+                 "    tokload convert gpt2/ -o gpt2-fixed/ --special-token='<a>=900' --to json "
+                 "--merges strings\n"));
+}
+
 }  // namespace command_test

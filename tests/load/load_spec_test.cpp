@@ -7,7 +7,7 @@
 #include "load/loading.hpp"
 #include "random_text.hpp"
 
-namespace damage_test {
+namespace load_spec_test {
 
 using namespace tokload;
 using namespace testing;
@@ -206,4 +206,40 @@ TEST_CASE("an option that does not apply leaves a note") {
                   "not apply"));
 }
 
-}  // namespace damage_test
+TEST_CASE("a byte order mark and CRLF change nothing") {
+  for (const char* name :
+       {"merges-txt-hash-lines", "vocab-txt-cased", "tiktoken-sparse-special-ids",
+        "tekken-offset-and-cut", "stop-ids-list"}) {
+    Files files = files_of(name);
+    for (auto& [file, bytes] : files) bytes = "\xEF\xBB\xBF" + replaced(bytes + "\n", "\n", "\r\n");
+    check_ids(load(files, with_pattern(contains(name, "tiktoken") ? "gpt-2" : "")), name);
+  }
+}
+
+TEST_CASE("a file that is cut off is refused by name") {
+  const std::pair<const char*, const char*> subjects[] = {
+      {"seed-merges-strings", "tokenizer.json"},      {"tekken-offset-and-cut", "tekken.json"},
+      {"spm-unigram-own-normalizer", "spiece.model"}, {"gguf-normalizer-lost", "model.gguf"},
+      {"merges-txt-hash-lines", "vocab.json"},        {"merges-txt-hash-lines", "merges.txt"}};
+  for (const auto& [name, file] : subjects) {
+    Files files = files_of(name);
+    const std::string whole = files.at(file);
+    for (std::size_t size = 0; size + 40 < whole.size();
+         size += size < 40 ? 1 : whole.size() / 61) {
+      CAPTURE(name, size);
+      files[file] = whole.substr(0, size);
+      check_refusal(load(files), {file});
+    }
+  }
+  Files files = files_of("merges-txt-hash-lines");
+  std::string& merges = files["merges.txt"];
+  merges.resize(merges.rfind('\n', merges.size() - 2) + 1);
+  check_refusal(load(files), {"merges.txt is cut off"});
+
+  const std::string ranks = files_of("tiktoken-named-tokenizer-model").at("tokenizer.model");
+  for (std::size_t lost = 2; lost < 8; ++lost) {
+    check_refusal(load({{"ranks", ranks.substr(0, ranks.size() - lost)}}), {"cut off"});
+  }
+}
+
+}  // namespace load_spec_test

@@ -8,6 +8,7 @@
 #include "testing.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
 #include "tokload/detail/support/json.hpp"
+#include "tokload/detail/support/replace.hpp"
 #include "tokload/tokload.hpp"
 
 namespace testing {
@@ -51,6 +52,21 @@ inline void check_refusal(const tokload::Result<tokload::Tokenizer>& result,
   }
 }
 
+/// Checks that a call failed, and what it says would help.
+template <class T>
+void check_remedy(const tokload::Result<T>& result, tokload::Remedy remedy) {
+  REQUIRE_FALSE(result);
+  INFO(result.error().what());
+  CHECK(result.error().remedy() == remedy);
+}
+
+/// The ids of a text with no special token added or matched.
+inline Ids plain_ids(const tokload::Tokenizer& tokenizer, std::string_view text) {
+  tokload::EncodeOptions options;
+  options.add_special = options.parse_special = false;
+  return tokenizer.encode(text, options);
+}
+
 /// Checks the ids that the reference gave for a case.
 inline void check_ids(const tokload::Result<tokload::Tokenizer>& result,
                       const std::string& case_name) {
@@ -71,12 +87,9 @@ inline bool has_note(const tokload::Tokenizer& tokenizer, std::string_view words
                      [&](const std::string& note) { return contains(note, words); });
 }
 
-inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+inline std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
   REQUIRE(contains(text, from));
-  for (std::size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
+  return tokload::detail::replace_all(text, from, to);
 }
 
 /// The pairs of a GGUF, to change and write again. Keys without a dot are in tokenizer.ggml.

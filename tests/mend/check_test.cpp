@@ -1,7 +1,6 @@
 // Folders with a fault put in.
 #include "mend/mending.hpp"
 #include "tokload/detail/load/discover/sniff.hpp"
-#include "tokload/detail/support/shell.hpp"
 
 namespace check_test {
 
@@ -14,15 +13,15 @@ Files llama(Files sidecars) {
   return sidecars;
 }
 
-/// Where a finding has the command `repair`, also checks that it is gone after that.
+/// Where a finding has `repair` for its fix, also checks that it is gone after that.
 std::string findings_for(const Files& files) {
   const TemporaryFolder folder;
   for (const auto& [name, bytes] : files) folder.write(fs::path("model") / name, bytes);
   for (const Finding& finding : check(folder.path() / "model").value()) {
-    if (!detail::starts_with(finding.command, "tokload repair")) continue;
+    if (!finding.fix || finding.fix->call != Fix::Call::Repair) continue;
     const TemporaryFolder parent;
     const fs::path fixed = parent.path() / "fixed";
-    REQUIRE(repair(folder.path() / "model", fixed));
+    REQUIRE(repair(finding.fix->source, fixed));
     CHECK(fs::is_directory(fixed));
     CHECK_FALSE(contains(findings_in(fixed), finding.id));
   }
@@ -32,7 +31,7 @@ std::string findings_for(const Files& files) {
 
 void finds(std::string_view expected, const Files& files) {
   const std::string found = findings_for(files);
-  CHECK(detail::trim_end(detail::sniffing::skip_space(found)) == expected);
+  CHECK(detail::trim_end(detail::skip_json_space(found)) == expected);
 }
 
 TEST_CASE("sound tokenizers have no problem") {
@@ -44,15 +43,20 @@ TEST_CASE("sound tokenizers have no problem") {
   }
   CHECK(findings_in(fixture("cases/seed-merges-strings")) == "");
   CHECK(findings_in(fixture("cases/seed-merges-pair-arrays")) == "?merges-as-pairs");
-  CHECK(detail::ends_with(check(fixture("cases/seed-merges-pair-arrays")).value()[0].command,
-                          "--to json --merges strings"));
-  CHECK(check(fixture("cases/seed-merges-pair-arrays-with-space")).value().at(0).command.empty());
+  const Fix fix = check(fixture("cases/seed-merges-pair-arrays")).value().at(0).fix.value();
+  CHECK(fix.call == Fix::Call::Convert);
+  const TemporaryFolder fixed;
+  REQUIRE(convert(fix.source, fix.target, fixed.path(), fix.options));
+  CHECK(findings_in(fixed.path()) == "");
+  CHECK_FALSE(check(fixture("cases/seed-merges-pair-arrays-with-space")).value().at(0).fix);
 }
 
 TEST_CASE("a source that does not load is a finding, and one that is absent an error") {
   finds("unreadable", files_of("download-cut-short"));
   finds("unreadable", files_of("lfs-pointer"));
   finds("unreadable", llama({{"config.json", "{"}}));
+  CHECK(check(fixture("cases/tiktoken-pattern-unknown")).value().at(0).needs ==
+        Remedy::GivePattern);
   CHECK(check(fixture("absent")).error().code() == ErrorCode::Io);
 }
 
@@ -128,14 +132,6 @@ TEST_CASE("files of one folder that tokenize differently are a problem") {
   fs::remove(folder.path() / "tokenizer_config.json");
   folder.write("tokenizer.model", files_of("spm-unigram-own-normalizer").at("spiece.model"));
   CHECK(findings_in(folder.path()) == "files-differ");
-}
-
-TEST_CASE("a word for the shell is printable, and a path is no option") {
-  CHECK(detail::shell_word("a/b-c.gguf") == "a/b-c.gguf");
-  CHECK(detail::shell_word("") == "''");
-  CHECK(detail::shell_word("it's $x\\") == R"('it'\''s $x'\\'')");
-  CHECK(detail::shell_word("a'\n\xFF") == R"($'a\047\012\377')");
-  CHECK(detail::shell_path("-o") == "./-o");
 }
 
 }  // namespace check_test

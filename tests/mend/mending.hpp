@@ -11,6 +11,7 @@ inline std::string findings_in(const fs::path& source, const tokload::LoadOption
   std::string ids;
   for (const tokload::Finding& finding : tokload::check(source, options).value()) {
     CHECK_FALSE(finding.consequence.empty());
+    CHECK_FALSE(contains(finding.what + finding.remedy, " --"));  // Flags are the command's.
     ids += (ids.empty() ? "" : " ") +
            std::string(finding.severity == tokload::Finding::Severity::Remark ? "?" : "") +
            finding.id;

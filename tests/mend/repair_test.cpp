@@ -44,8 +44,11 @@ std::string repaired(const std::string& bytes, const std::string& faults,
   const fs::path model = folder.write("model.gguf", bytes), fixed = folder.path() / "fixed.gguf";
   CHECK(findings_in(model) == faults);
   const bool needs_help = !options.from.empty() || !options.load.pattern.empty();
-  CHECK(check(model).value().at(0).command.empty() == needs_help);
-  if (needs_help) check_error(repair(model, fixed), "--from");
+  CHECK(check(model).value().at(0).fix.has_value() == !needs_help);
+  if (needs_help) {
+    check_remedy(repair(model, fixed),
+                 options.from.empty() ? Remedy::GiveSourceOrPattern : Remedy::GiveSource);
+  }
   CHECK_FALSE(repair(model, fixed, options).value().changes.empty());
   CHECK(findings_in(fixed) == "");
   CHECK((read_file(model) == bytes));
@@ -195,7 +198,7 @@ TEST_CASE("a repair that stops leaves nothing, and the old output as it was") {
       "model.gguf", with_embeddings(Gguf::of_case(kScored), 1000, std::string(2000000, 'x')));
   const fs::path output = folder.write("fixed.gguf", "old");
   RepairOptions options;
-  check_error(repair(model, output, options), "--force");
+  check_remedy(repair(model, output, options), Remedy::Force);
   options.force = true;
   check_error(repair(model, model, options), "is an input");
   options.progress = [&](std::uint64_t done, std::uint64_t total) {

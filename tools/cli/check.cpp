@@ -1,10 +1,13 @@
 // tokload check
 #include <algorithm>
 
+#include "advice.hpp"
 #include "command.hpp"
 #include "output.hpp"
+#include "shell.hpp"
 #include "source.hpp"
 #include "tokload/api/mend.hpp"
+#include "tokload/detail/support/mapped_file.hpp"
 
 namespace tokload::cli {
 namespace {
@@ -14,18 +17,51 @@ const char* severity_name(const Finding& finding) {
   return is_problem(finding) ? "problem" : "remark";
 }
 
+std::string remedy_of(const Finding& finding) {
+  const std::string_view words = advice_for(finding.needs);
+  return words.empty() ? finding.remedy : detail::as_sentence(words);
+}
+
+/// A place beside the source: a file for a GGUF, and else a folder.
+std::string output_for(const Fix& fix) {
+  std::filesystem::path stem = fix.source.has_filename() ? fix.source : fix.source.parent_path();
+  if (!stem.has_filename() || stem.filename() == "." || stem.filename() == "..") {
+    stem /= "tokenizer";
+  } else if (std::error_code ignored; !std::filesystem::is_directory(stem, ignored)) {
+    stem.replace_extension();
+  }
+  return detail::path_to_utf8(stem) + (fix.target == Format::Gguf ? "-fixed.gguf" : "-fixed/");
+}
+
+/// The finding's fix, quoted for a POSIX shell; empty if it has none.
+std::string command_of(const Finding& finding) {
+  if (!finding.fix) return {};
+  const Fix& fix = *finding.fix;
+  const ConvertOptions& options = fix.options;
+  const bool converts = fix.call == Fix::Call::Convert;
+  std::string command = concat({"tokload ", converts ? "convert " : "repair ",
+                                shell_path(detail::path_to_utf8(fix.source)), " -o ",
+                                shell_path(output_for(fix)), Source::flags_for(options.load)});
+  if (converts) command += fix.target == Format::Gguf ? " --to gguf" : " --to json";
+  if (!options.tokenizer_class.empty())
+    command += " --class " + shell_word(options.tokenizer_class);
+  if (options.merges == ConvertOptions::Merges::Strings) command += " --merges strings";
+  if (options.merges == ConvertOptions::Merges::Pairs) command += " --merges pairs";
+  return command;
+}
+
 void print_findings_json(const std::vector<Finding>& findings, bool ok, Output& out) {
   out << "{\"ok\": " << (ok ? "true" : "false") << ", \"findings\": ";
   out.json_array(findings, [&out](const Finding& finding) {
     (out << "\n  {\"severity\": ").json_string(severity_name(finding));
-    for (const auto& [key, text] : {std::pair{"id", &finding.id},
-                                    {"file", &finding.file},
-                                    {"what", &finding.what},
-                                    {"consequence", &finding.consequence},
-                                    {"remedy", &finding.remedy},
-                                    {"command", &finding.command}}) {
+    for (const auto& [key, text] : {std::pair{"id", finding.id},
+                                    {"file", finding.file},
+                                    {"what", finding.what},
+                                    {"consequence", finding.consequence},
+                                    {"remedy", remedy_of(finding)},
+                                    {"command", command_of(finding)}}) {
       out << ", \"" << key << "\": ";
-      text->empty() ? out << "null" : out.json_string(*text);
+      text.empty() ? out << "null" : out.json_string(text);
     }
     out << "}";
   });
@@ -37,8 +73,8 @@ void print_findings(const std::vector<Finding>& findings, std::size_t problems, 
     out << finding.file << ": " << severity_name(finding) << ": " << finding.what << " ["
         << finding.id << "]\n";
     out << "  " << finding.consequence << "\n";
-    if (!finding.remedy.empty()) out << "  To mend it: " << finding.remedy << "\n";
-    if (!finding.command.empty()) out << "    " << finding.command << "\n";
+    if (!finding.remedy.empty()) out << "  To mend it: " << remedy_of(finding) << "\n";
+    if (finding.fix) out << "    " << command_of(finding) << "\n";
     out << "\n";
   }
   const auto count = [](std::size_t number, const char* noun) {

@@ -16,6 +16,7 @@ namespace tokload::cli {
 
 using detail::concat;
 using detail::fail;
+using detail::in_file;
 using detail::printable;
 using detail::quote;
 using detail::within;

@@ -4,6 +4,7 @@
 #include <new>
 #include <vector>
 
+#include "advice.hpp"
 #include "command.hpp"
 #include "output.hpp"
 #include "platform.hpp"
@@ -108,6 +109,8 @@ int main(int argc, char** argv) {
     return run(argc, argv, out);
   } catch (const UsageError& error) {
     return report(kWrongCall, error.what());
+  } catch (const tokload::Error& error) {
+    return report(kBadInput, message_for(error).c_str());
   } catch (const std::bad_alloc&) {
     return report(kBadInput, "out of memory");
   } catch (const std::exception& error) {

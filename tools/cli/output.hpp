@@ -1,3 +1,4 @@
+// Writing standard output.
 #pragma once
 
 #include <cerrno>

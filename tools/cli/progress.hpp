@@ -1,3 +1,4 @@
+// Showing how far a long job has come.
 #pragma once
 
 #include <chrono>

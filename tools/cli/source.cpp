@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "advice.hpp"
 #include "platform.hpp"
 #include "reader.hpp"
+#include "shell.hpp"
+#include "tokload/detail/support/replace.hpp"
 
 namespace tokload::cli {
 namespace {
@@ -51,9 +54,8 @@ bool is_present(const fs::path& path) {
 }
 
 /// The cached snapshot of the model's main branch, or an empty path.
-fs::path find_snapshot(std::string id) {
-  if (const std::size_t slash = id.find('/'); slash != id.npos) id.replace(slash, 1, "--");
-  const fs::path model = hub_cache() / ("models--" + id);
+fs::path find_snapshot(std::string_view id) {
+  const fs::path model = hub_cache() / ("models--" + detail::replace_all(id, "/", "--"));
   if (!is_present(model / "refs" / "main")) return {};
   Reader reference((model / "refs" / "main").string());
   reference.read();
@@ -111,6 +113,21 @@ void Source::declare(Arguments& arguments) {
                   into(options_.model_vocab_size));
 }
 
+std::string Source::flags_for(const LoadOptions& options) {
+  std::string flags;
+  const auto add = [&flags](const char* flag, const std::string& value) {
+    if (!value.empty()) flags += concat({" ", flag, "=", shell_word(value)});
+  };
+  add("--pattern", options.pattern);
+  add("--normalizer", options.normalizer);
+  for (const auto& [content, id] : options.special_tokens) {
+    add("--special-token", id == kNoToken ? content : concat({content, "=", id}));
+  }
+  if (options.model_vocab_size != 0)
+    add("--model-vocab-size", std::to_string(options.model_vocab_size));
+  return flags;
+}
+
 Tokenizer Source::load() const {
   const fs::path found = path();
   Result<Tokenizer> tokenizer = Tokenizer::try_load(found, options_);
@@ -118,7 +135,7 @@ Tokenizer Source::load() const {
   const Error& error = tokenizer.error();
   const bool damaged = error.code() == ErrorCode::Io || error.code() == ErrorCode::Malformed;
   if (!damaged || found == name_) throw Error(error);
-  throw fail(error.code(), {error.what(), "\nIf only part of the model was downloaded, this",
+  throw fail(error.code(), {message_for(error), "\nIf only part of the model was downloaded, this",
                             " brings its tokenizer:\n", download_line(name_)});
 }
 

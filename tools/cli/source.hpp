@@ -1,3 +1,4 @@
+// The SOURCE argument that every subcommand takes.
 #pragma once
 
 #include <filesystem>
@@ -15,6 +16,8 @@ std::filesystem::path locate(const std::string& name);
 class Source {
  public:
   void declare(Arguments& arguments);
+  /// The flags that give `options`, quoted for a shell, each after a space.
+  static std::string flags_for(const LoadOptions& options);
 
   [[nodiscard]] std::filesystem::path path() const { return locate(name_); }
   [[nodiscard]] const LoadOptions& options() const { return options_; }

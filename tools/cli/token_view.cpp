@@ -31,9 +31,9 @@ Label label_character(std::string_view bytes, bool first) {
   const char32_t code = utf8::decode(bytes.data()).code;
   const int width = is_format(code) ? -1 : character_width(code);
   if (width > 0 || (width == 0 && !first)) return {std::string(bytes), std::size_t(width)};
-  char escape[16];
-  const int size = std::snprintf(escape, sizeof escape, "\\u{%X}", static_cast<unsigned>(code));
-  return {escape, std::size_t(size)};
+  const std::string digits = detail::hex_digits(code, 6, detail::LetterCase::Upper);
+  const std::string escape = concat({"\\u{", digits.substr(digits.find_first_not_of('0')), "}"});
+  return {escape, escape.size()};
 }
 
 /// Without colour to show where a token starts, its spaces are drawn as dots.

@@ -1,3 +1,4 @@
+// Tokens as `encode` shows them on a terminal.
 #pragma once
 
 #include <string>

@@ -2,11 +2,17 @@
 are left alone: they are there to show that later releases still open them.
 
 Most get tables of a layout that no release has, which keeps them small. That edit follows
-docs/compiled-format.md alone, so the tests also show that the page is right."""
+docs/compiled-format.md alone, so the tests also show that the page is right.
 
+It also records a hash of each table that the `tokload` on the path builds from those files, under
+the number of its layout. A record that exists is left alone too, so that tables cannot change
+without a new number."""
+
+import io
 import json
 import struct
 import subprocess
+import tempfile
 from pathlib import Path
 
 from training import ROOT, save_rows
@@ -31,10 +37,36 @@ def checksum(data: bytes) -> int:
     return total
 
 
-def with_foreign_tables(file: bytes) -> bytes:
+def fnv1a(data: bytes) -> str:
+    value = 0xCBF29CE484222325
+    for byte in data:
+        value = (value ^ byte) * 0x100000001B3 % 2**64
+    return f"{value:016x}"
+
+
+def start_of_tables(file: bytes) -> int:
     # The count of tables and the length of the first one's name come before that name.
-    tables = min(file.find(prefix) for prefix in TABLE_PREFIXES if prefix in file) - 8
-    body = bytearray(file[:tables] + b"The tables of another release, in a form of its own.")
+    return min(file.find(prefix) for prefix in TABLE_PREFIXES if prefix in file) - 8
+
+
+def hashes_of_tables(file: bytes) -> dict[str, str]:
+    stream = io.BytesIO(file)
+    stream.seek(start_of_tables(file))
+
+    def number() -> int:
+        return int.from_bytes(stream.read(4), "little")
+
+    hashes = {}
+    for _ in range(number()):
+        name, size = stream.read(number()).decode(), number()
+        stream.read(-stream.tell() % 64)
+        hashes[name] = fnv1a(stream.read(size))
+    return hashes
+
+
+def with_foreign_tables(file: bytes) -> bytes:
+    body = bytearray(file[: start_of_tables(file)])
+    body += b"The tables of another release, in a form of its own."
     body += bytes(256 + -len(body) % 256)
     struct.pack_into("<IQ", body, 12, FOREIGN_LAYOUT, len(body) + 8)
     return bytes(body) + struct.pack("<Q", checksum(bytes(body)))
@@ -51,11 +83,28 @@ def freeze(source: Path, rows: list[dict[str, object]]) -> None:
     save_rows(answers, file.with_suffix(".json"))
 
 
+def record_layout() -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for frozen in sorted((FIXTURES / "compiled").glob("*.tokload")):
+            fresh = Path(folder) / frozen.name
+            subprocess.run(
+                ["tokload", "convert", frozen, "--to", "compiled", "-o", fresh], check=True
+            )
+            file = fresh.read_bytes()
+            rows.append({"file": frozen.name, "tables": hashes_of_tables(file)})
+    record = FIXTURES / "table_layouts" / f"{struct.unpack_from('<I', file, 12)[0]}.json"
+    if not record.exists():
+        record.parent.mkdir(exist_ok=True)
+        save_rows(rows, record)
+
+
 def main() -> None:
     for folder in sorted((FIXTURES / "pipelines").iterdir()):
         freeze(folder, json.loads((folder / "texts.json").read_bytes()))
     for folder in (FIXTURES / "cases" / name for name in CASES):
         freeze(folder, json.loads((folder / "case.json").read_bytes())["encode"])
+    record_layout()
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,22 +11,6 @@
 #include "tokload/api/result.hpp"
 
 TOKLOAD_BEGIN_NAMESPACE
-
-/// Something that is wrong with a source, or worth knowing. Its texts are safe to print.
-struct Finding {
-  enum class Severity : std::uint8_t {
-    Remark,
-    Problem,  ///< It would break a load, or change ids, in a common runtime.
-  };
-
-  Severity severity = Severity::Problem;
-  std::string id;  ///< A stable name, such as "merges-missing".
-  std::string file;
-  std::string what;
-  std::string consequence;
-  std::string remedy;   ///< What to do, in words.
-  std::string command;  ///< One that mends it, quoted for a POSIX shell; empty if none can.
-};
 
 /// An output appears whole or not at all, and is never one of the files that were read.
 struct WriteOptions {
@@ -57,6 +42,33 @@ struct RepairOptions : WriteOptions {
   std::filesystem::path from;
   /// Is called as tensors are copied. Returning false gives up, and leaves no file behind.
   std::function<bool(std::uint64_t done_bytes, std::uint64_t total_bytes)> progress;
+};
+
+/// A call that mends a fault. Its output is the caller's to choose.
+struct Fix {
+  enum class Call : std::uint8_t { Repair, Convert };
+
+  Call call = Call::Repair;
+  std::filesystem::path source;
+  Format target = Format::TokenizerJson;  ///< What the call writes: that or Format::Gguf.
+  ConvertOptions options;                 ///< Of these, `repair` takes only `load`.
+};
+
+/// Something that is wrong with a source, or worth knowing. Its texts are safe to print.
+struct Finding {
+  enum class Severity : std::uint8_t {
+    Remark,
+    Problem,  ///< It would break a load, or change ids, in a common runtime.
+  };
+
+  Severity severity = Severity::Problem;
+  std::string id;  ///< A stable name, such as "merges-missing".
+  std::string file;
+  std::string what;
+  std::string consequence;
+  std::string remedy;           ///< What to do, in words.
+  Remedy needs = Remedy::None;  ///< The option that `remedy` asks for, if it asks for one.
+  std::optional<Fix> fix;       ///< Empty if no call can mend it with what has been given.
 };
 
 inline namespace TOKLOAD_FLAGS_NAMESPACE {

@@ -11,9 +11,16 @@ using detail::Spec;
 using detail::TableStore;
 namespace spec = detail::spec;
 
-std::string compile(const Tokenizer& tokenizer, std::uint32_t layout = TableStore::kLayout) {
+std::string compile(const Tokenizer& tokenizer) {
   const detail::Pipeline& pipeline = Access::pipeline(tokenizer);
-  return detail::write_compiled(pipeline.spec(), pipeline.tables().entries(), layout);
+  return detail::write_compiled(pipeline.spec(), pipeline.tables().entries());
+}
+
+/// The file as if another release had written it, so that its tables are built again.
+std::string with_other_layout(std::string file) {
+  detail::store(&file[detail::compiled::kLayoutAt], std::uint32_t{0});
+  detail::compiled::Writer::seal(file);
+  return file;
 }
 
 Tokenizer whole(const fs::path& source) { return detail::load_whole(source).value(); }
@@ -44,12 +51,41 @@ TEST_CASE("files of version 1 give the reference's ids") {
     }
     const bool is_current = detail::load<std::uint32_t>(&bytes[12]) == TableStore::kLayout;
     CHECK(has_note(tokenizer, "built again") == !is_current);
-    INFO("tables that change need a new TableStore::kLayout");
-    if (is_current) CHECK((compile(open(compile(tokenizer, 0)).value()) == bytes));
   }
   for (const ModelKind model : {ModelKind::Bpe, ModelKind::Spm, ModelKind::Unigram,
                                 ModelKind::WordPiece, ModelKind::WordLevel}) {
     CHECK(std::count(models.begin(), models.end(), model) > 0);
+  }
+}
+
+std::string fnv1a(const detail::Table<char>& bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ detail::byte_of(byte)) * 0x100000001B3;
+  return detail::hex_digits(hash, 16, detail::LetterCase::Lower);
+}
+
+TEST_CASE("the tables are those that were recorded for TableStore::kLayout") {
+  INFO(
+      "Tables that change need a new TableStore::kLayout, and a new number needs a run of "
+      "tools/record/compiled.py. A record is never edited.");
+  const auto record =
+      read_json(fixture("table_layouts") / detail::concat({TableStore::kLayout, ".json"}));
+  REQUIRE(record.root().size() > 0);
+  for (const detail::Json& entry : record.root()) {
+    CAPTURE(entry["file"].string());
+    const std::string frozen = read_file(fixture("compiled") / entry["file"].string());
+    const Tokenizer rebuilt = open(with_other_layout(frozen)).value();
+    const detail::Pipeline& pipeline = Access::pipeline(rebuilt);
+    std::vector<std::string> built, recorded;
+    for (const auto& [name, bytes] : pipeline.tables().entries())
+      built.push_back(name + " " + fnv1a(bytes));
+    built.push_back(detail::concat({detail::compiled::kIndexTable, " ",
+                                    fnv1a(pipeline.spec().vocabulary.index.slots().as<char>())}));
+    for (const detail::Json& table : entry["tables"])
+      recorded.push_back(detail::concat({table.key(), " ", table.string()}));
+    std::sort(built.begin(), built.end());
+    std::sort(recorded.begin(), recorded.end());
+    CHECK(built == recorded);
   }
 }
 
@@ -59,7 +95,7 @@ TEST_CASE("a compiled file is its source, and the same bytes each time") {
     const Tokenizer original = whole(source);
     const std::string bytes = compile(original);
     CHECK_FALSE(contains(bytes, "fixtures"));
-    for (const std::string& file : {bytes, compile(original, 0)}) {
+    for (const std::string& file : {bytes, with_other_layout(bytes)}) {
       const Tokenizer copy = open(file).value();
       CHECK((compile(copy) == bytes));
       CHECK(copy.info().format == Format::Compiled);

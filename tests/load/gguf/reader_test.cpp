@@ -28,41 +28,6 @@ TEST_CASE("a GGUF without token types or role ids loads") {
   CHECK(has_note(tokenizer, "eos_token_id is out of range"));
 }
 
-TEST_CASE("a llama GGUF without scores goes by its merges, its order or the file beside it") {
-  check_ids(Gguf::of_case(kScored).erase("scores").load(), kScored);
-
-  const Files source = files_of("prepend-normalizer-legacy-false");
-  const auto json = tokload::detail::parse_json(source.at("tokenizer.json")).value();
-  std::vector<std::string> merges;
-  for (const auto& pair : json["model"]["merges"]) {
-    merges.push_back(pair.is_string()
-                         ? std::string(pair.text())
-                         : std::string(pair.at(0).text()) + " " + std::string(pair.at(1).text()));
-  }
-  const auto merged = Gguf::of_case(kScored).erase("scores").set_strings("merges", merges).load();
-  check_ids(merged, kScored);
-  CHECK(has_note(*merged, "its merges decide"));
-
-  const TemporaryFolder folder;
-  folder.write("tokenizer.json", source.at("tokenizer.json"));
-  const auto helped =
-      Tokenizer::try_load(folder.write("m.gguf", Gguf::of_case(kScored).erase("scores").bytes()));
-  check_ids(helped, kScored);
-  CHECK(has_note(*helped, "supplies the lost merges"));
-}
-
-TEST_CASE("lost merges are not guessed") {
-  const Gguf shuffled = Gguf::of_case("seed-gguf-gpt2-no-merges-with-sidecar");
-  check_refusal(shuffled.load(), {"merges", "scores", "tokenizer.json"});
-  const TemporaryFolder folder;
-  folder.write("tokenizer.json", files_of("seed-merges-strings").at("tokenizer.json"));
-  check_refusal(Tokenizer::try_load(folder.write("m.gguf", shuffled.bytes())), {"merges"});
-  Gguf flat = Gguf::of_case("seed-gguf-no-merges-no-scores");
-  check_refusal(flat.set_array("scores", Type::F32, 542, std::string(542 * 4, '\0')).load(),
-                {"merges", "flat scores"});
-  check_refusal(Gguf::of_case("gguf-unigram-charsmap").erase("scores").load(), {"scores"});
-}
-
 TEST_CASE("an embedded tokenizer.json defines the pipeline, and the keys add to it") {
   const Files source = files_of("seed-merges-strings");
   const auto loaded = Gguf::of_case("gguf-unknown-pre-tokenizer")
@@ -102,6 +67,45 @@ TEST_CASE("faults in a GGUF name their key") {
   check_refusal(fresh().set_strings("merges", {"a zzz"}).load(), {"tokenizer.ggml.merges", "zzz"});
   check_refusal(fresh().set_strings("tokens", {"\xC3", "\xA9"}).load(), {"not UTF-8"});
   check_refusal(fresh().set("llama.vocab_size", 4000000000).load(), {"vocab_size", "limit"});
+}
+
+/// Checks the answers that llama.cpp publishes beside a vocabulary.
+void check_published(const tokload::Result<Tokenizer>& tokenizer, const fs::path& gguf) {
+  INFO(gguf.filename() << (tokenizer ? "" : tokenizer.error().what()));
+  REQUIRE(tokenizer);
+  const std::string texts = read_file(gguf.string() + ".inp"), end = "\n__ggml_vocab_test__\n";
+  std::istringstream answers(read_file(gguf.string() + ".out"));
+  std::size_t at = 0;
+  for (std::string line; std::getline(answers, line);) {
+    const std::string text = texts.substr(at, texts.find(end, at) - at);
+    at += text.size() + end.size();
+    std::istringstream numbers(line);
+    Ids wanted;
+    for (tokload::TokenId id = 0; numbers >> id;) wanted.push_back(id);
+    CHECK(plain_ids(*tokenizer, text) == wanted);
+  }
+  CHECK(at == texts.size());
+  REQUIRE(at > 0);
+}
+
+fs::path gguf_path(const std::string& name) {
+  return real_data() / "models" / ("gguf-" + name) / ("ggml-vocab-" + name + ".gguf");
+}
+
+TEST_CASE("published GGUFs give their ids without merges, pre or scores", "[real]") {
+  for (const char* name : {"llama-bpe", "qwen2", "gpt-2", "falcon", "starcoder", "mpt", "command-r",
+                           "deepseek-llm", "deepseek-coder"}) {
+    const Gguf whole(read_file(gguf_path(name)));
+    check_published(Gguf(whole).erase("merges").load(), gguf_path(name));
+    check_published(Gguf(whole).erase("pre").load(), gguf_path(name));
+    check_published(Gguf(whole).erase("pre").erase("merges").load(), gguf_path(name));
+  }
+  for (const char* name : {"llama-spm", "phi-3"}) {
+    std::string flat;
+    for (int id = 0; id < 32064; ++id) flat += Gguf::raw(-1000.0F);
+    Gguf gguf(read_file(gguf_path(name)));
+    check_published(gguf.set_array("scores", Gguf::Type::F32, 32064, flat).load(), gguf_path(name));
+  }
 }
 
 }  // namespace gguf_test

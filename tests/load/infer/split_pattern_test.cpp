@@ -2,7 +2,8 @@
 #include <set>
 
 #include "load/loading.hpp"
-#include "tokload/detail/load/families/byte_level.hpp"
+
+#include "random_text.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/support/json_writer.hpp"
 
@@ -36,25 +37,6 @@ Files vocabulary_of(const std::vector<std::string>& words) {
   return {{"vocab.json", vocab + "}"}, {"merges.txt", merges}};
 }
 
-TEST_CASE("every pre name is listed once, and builds") {
-  std::set<std::string_view> seen;
-  const Gguf gguf = Gguf::of_case("gguf-unknown-pre-tokenizer");
-  for (const detail::pre::Row& row : detail::pre::kRows) {
-    for (std::string_view names = row.names; !names.empty();)
-      CHECK(seen.insert(detail::take_word(names)).second);
-    CAPTURE(row.names);
-    const Tokenizer tokenizer = gguf.load(with_pattern(std::string(row.name()))).value();
-    if (row.has(detail::pre::kSpaceMarks | detail::pre::kPlainText | detail::pre::kEndSuffix))
-      continue;
-    const std::string text = "It's 1234567 \xE6\xB8\xAF  miles,\r\n  friend! ";
-    DecodeOptions plain;
-    plain.skip_special = true;
-    CHECK(tokenizer.decode(tokenizer.encode(text), plain) == text);
-  }
-  for (const auto& known : detail::families::kKnown) CHECK(seen.count(known.family->pre) == 1);
-  for (const auto* family : detail::families::kNamedByConfig) CHECK(seen.count(family->pre) == 1);
-}
-
 TEST_CASE("tokens decide a pattern only if they rule the others out") {
   const auto decides = [](const std::vector<std::string>& words, const std::string& name) {
     return has_note(load(vocabulary_of(words)).value(), "split pattern is " + name + ":");
@@ -65,8 +47,9 @@ TEST_CASE("tokens decide a pattern only if they rule the others out") {
   CHECK(decides({".getName"}, "stablelm2"));
   CHECK(decides({";\n/", "12"}, "minimax-m2"));
   CHECK(decides({";\n/"}, "tekken"));
-  check_refusal(load(vocabulary_of({" the"})), {"several patterns", "--pattern"});
-  check_refusal(load(vocabulary_of({"of the"})), {"no usual pattern", "--pattern"});
+  check_refusal(load(vocabulary_of({" the"})), {"several patterns", "LoadOptions::pattern"});
+  check_remedy(load(vocabulary_of({" the"})), Remedy::GivePattern);
+  check_refusal(load(vocabulary_of({"of the"})), {"no usual pattern", "LoadOptions::pattern"});
 }
 
 TEST_CASE("a config names the pattern unless many tokens contradict it") {
@@ -82,15 +65,6 @@ TEST_CASE("a config names the pattern unless many tokens contradict it") {
         {".("[at % 2], static_cast<char>('a' + at / 2 % 26), static_cast<char>('a' + at / 52)});
   }
   CHECK(has_note(load_as_gpt2(), "split pattern is dbrx:"));
-}
-
-TEST_CASE("the tokenizer.json beside a file supplies its pattern") {
-  const TemporaryFolder folder;
-  folder.write("tokenizer.json", files_of("seed-merges-strings").at("tokenizer.json"));
-  const auto loaded = Tokenizer::try_load(
-      folder.write("m.gguf", Gguf::of_case("gguf-missing-pre-tokenizer").bytes()));
-  check_ids(loaded, "seed-merges-strings");
-  CHECK(has_note(*loaded, "supplies the split pattern"));
 }
 
 TEST_CASE("load options supply a pattern and a normalizer") {
@@ -113,6 +87,47 @@ TEST_CASE("load options supply a pattern and a normalizer") {
   const Tokenizer tokenizer = load(files, options).value();
   CHECK(tokenizer.encode("<b><a>") == Ids{301, 300});
   CHECK(tokenizer.info().model_vocab_size == 320);
+}
+
+TEST_CASE("a bare vocab.json gets its own split pattern, or is refused", "[real]") {
+  std::string refused;
+  for (const char* name : {"clip", "deepseek-v3", "falcon", "gpt-oss", "gpt2", "granite-code",
+                           "llama3", "mistral-nemo", "modernbert", "nougat", "olmo2",
+                           "pleias-monad", "qwen3", "qwen3.5", "roberta", "trinity", "whisper"}) {
+    CAPTURE(name);
+    const std::string json = read_file(real_data() / "models" / name / "tokenizer.json");
+    const detail::JsonDocument document = detail::parse_json(json).value();
+    std::string vocab, merges = "#version: 0.2\n";
+    for (const detail::Json& token : document["model"]["vocab"]) {
+      detail::append_json_string(vocab += vocab.empty() ? "{" : ",", token.key());
+      (vocab += ":") += token.text();
+    }
+    for (const detail::Json& merge : document["model"]["merges"]) {
+      merges += merge.is_string()
+                    ? detail::concat({merge.text(), "\n"})
+                    : detail::concat({merge.at(0).text(), " ", merge.at(1).text(), "\n"});
+    }
+    const auto bare = load({{"vocab.json", vocab + "}"}, {"merges.txt", merges}});
+    if (!bare) {
+      check_remedy(bare, Remedy::GivePattern);
+      (refused += " ") += name;
+      continue;
+    }
+    const Tokenizer whole = Tokenizer::try_load_memory(json).value();
+    RandomText random(5);
+    int compared = 0;
+    for (int round = 0; round < 2000; ++round) {
+      const std::string text = random.awkward(8);
+      CAPTURE(text);
+      const Ids wanted = plain_ids(whole, text);
+      // The bare files do not say what becomes of a byte that they lack.
+      if (std::count(wanted.begin(), wanted.end(), whole.info().roles.unk) != 0) continue;
+      REQUIRE(plain_ids(*bare, text) == wanted);
+      ++compared;
+    }
+    CHECK(compared >= 500);
+  }
+  CHECK(refused == " modernbert nougat trinity");
 }
 
 }  // namespace split_pattern_test

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "tokload/detail/spec/byte_spelling.hpp"
+#include "tokload/detail/spec/published_spellings.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/stages/processors/framing.hpp"
 
@@ -38,36 +39,10 @@ TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
 
 /// Few files name these roles, so added tokens get them by their published spellings.
 TOKLOAD_COLD inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
-  struct Spellings {
-    TokenId Roles::* role;
-    std::string_view list;  ///< Each between spaces.
-  };
-  static constexpr Spellings kSpellings[] = {
-      {&Roles::eot,
-       " <|eot_id|> <|im_end|> <|end|> <end_of_turn> <turn|> <|eot|> <|END_OF_TURN_TOKEN|> "
-       "<end_of_utterance> <EOT> \xE2\x96\x81<EOT> [EOT] "},
-      {&Roles::fim_prefix,
-       " <|fim_prefix|> <fim-prefix> <fim_prefix> <\xEF\xBD\x9C"
-       "fim\xE2\x96\x81"
-       "begin\xEF\xBD\x9C> <PRE> \xE2\x96\x81<PRE> [PREFIX] <|code_prefix|> "},
-      {&Roles::fim_suffix,
-       " <|fim_suffix|> <fim-suffix> <fim_suffix> <\xEF\xBD\x9C"
-       "fim\xE2\x96\x81hole\xEF\xBD\x9C> <SUF> \xE2\x96\x81<SUF> [SUFFIX] <|code_suffix|> "},
-      {&Roles::fim_middle,
-       " <|fim_middle|> <fim-middle> <fim_middle> <\xEF\xBD\x9C"
-       "fim\xE2\x96\x81"
-       "end\xEF\xBD\x9C> <MID> \xE2\x96\x81<MID> [MIDDLE] <|code_middle|> "},
-      {&Roles::fim_pad, " <|fim_pad|> <fim-pad> <fim_pad> "},
-      {&Roles::fim_repo, " <|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame> <repo_name> "},
-      {&Roles::fim_separator, " <|file_sep|> <file_sep> <|file_separator|> "},
-  };
-  for (const auto& [role, list] : kSpellings) {
-    for (std::size_t at = 1; at < list.size() && roles.*role == kNoToken;
-         at = list.find(' ', at) + 1) {
-      const std::string_view spelling = list.substr(at, list.find(' ', at) - at);
-      for (const AddedToken& token : spec.added_tokens) {
-        if (token.content == spelling) roles.*role = token.id;
-      }
+  for (const PublishedSpelling& known : kPublishedSpellings) {
+    if (known.role == kNoRole || roles.*known.role != kNoToken) continue;
+    for (const AddedToken& token : spec.added_tokens) {
+      if (token.content == known.content) roles.*known.role = token.id;
     }
   }
 }

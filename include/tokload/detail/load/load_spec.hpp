@@ -14,6 +14,7 @@
 #include "tokload/detail/load/tokenizer_json/reader.hpp"
 #include "tokload/detail/load/vocab_merges/reader.hpp"
 #include "tokload/detail/load/vocab_txt/reader.hpp"
+#include "tokload/detail/spec/compare_vocabularies.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 namespace loading {
@@ -78,22 +79,13 @@ TOKLOAD_COLD inline FileKind kind_when_chosen(const Folder& folder, const File& 
   const FileKind kind = classify(file);
   if (kind == FileKind::OtherJson) {
     // Every vocabulary has the token "a".
-    const bool has_ids = sniffing::has_key(file.bytes, "\"a\"") && folder.has("merges.txt");
+    const bool has_ids = has_json_key(file.bytes, "\"a\"") && folder.has("merges.txt");
     return has_ids ? FileKind::VocabJson : FileKind::TokenizerJson;
   }
   const std::string_view start = file.text().substr(0, std::size_t{1} << 20);
   const std::size_t unk = start.find("\n[UNK]");
   const bool has_unk_line = starts_with(start, "[UNK]") || unk != start.npos;
   return kind == FileKind::Other && has_unk_line ? FileKind::VocabTxt : kind;
-}
-
-inline bool have_equal_tokens(const Spec& a, const Spec& b) {
-  const Strings &ours = a.vocabulary.spellings(), &theirs = b.vocabulary.spellings();
-  if (ours.size() != theirs.size()) return false;
-  for (std::size_t id = 0; id < ours.size(); ++id) {
-    if (ours[id] != theirs[id]) return false;
-  }
-  return true;
 }
 
 }  // namespace loading
@@ -120,10 +112,11 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
   if (!spec) return spec;
   for (const Candidate& rival : Span<const Candidate>(choice.candidates).from(1)) {
     TOKLOAD_ASSIGN(const Spec other, loading::read(folder, rival, options));
-    if (loading::have_equal_tokens(*spec, other)) continue;
-    return fail(ErrorCode::MissingFact,
-                {folder.title(), ": ", quote(first.file.name), " and ", quote(rival.file.name),
-                 " are tokenizers with different tokens; give the path of the one to load"});
+    if (compare_vocabularies(spec->vocabulary, other).likeness == Likeness::Identical) continue;
+    return folder.blame(fail(ErrorCode::MissingFact,
+                             {quote(first.file.name), " and ", quote(rival.file.name),
+                              " are tokenizers with different tokens"},
+                             {Remedy::OtherSource, "give the path of the one to load"}));
   }
   for (const std::string& note : choice.notes) spec->notes.push_back(note);
   return spec;

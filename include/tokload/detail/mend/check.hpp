@@ -45,20 +45,20 @@ class Checker {
     if (!reviewed) findings_.unreadable(reviewed.error());
   }
 
-  /// A finding gets the command only if that would succeed, and so mend them all.
+  /// A finding gets the fix only if that would succeed, and so mend them all.
   void check_gguf(const File& file) {
     gguf::Review review;
     const Status status = gguf::review_file(file, options_, {}, review);
     if (!status && status.error().code() == ErrorCode::Unsupported) {
-      review.findings.remark("not-checked", {status.error().what()},
-                             {"tokload cannot tell whether it is sound."});
+      review.findings.not_checked(status.error(), "tokload cannot tell whether it is sound.");
     } else if (!status) {
       review.findings.unreadable(status.error());
     }
     const bool repairs = status && review.obstacles.empty();
     for (Finding& finding : review.findings.list) {
       if (repairs && finding.severity == Finding::Severity::Problem) {
-        finding.command = mending_command("repair", path_from_utf8(file.path), true, options_);
+        finding.fix =
+            make_fix(Fix::Call::Repair, path_from_utf8(file.path), Format::Gguf, options_);
       }
       findings_.list.push_back(std::move(finding));
     }
@@ -96,9 +96,8 @@ class Checker {
       if (other.error().code() != ErrorCode::MissingFact)
         return findings_.unreadable(other.error());
       // What only the chosen file records is no fault of this one.
-      findings_.remark("not-checked", {other.error().what()},
-                       {"It is not compared with the folder's tokenizer."});
-      return;
+      return findings_.not_checked(other.error(),
+                                   "It is not compared with the folder's tokenizer.");
     }
     if (is_shifted(*other)) return;
     // Two sound renderings of one tokenizer often differ on unusual text.
@@ -113,8 +112,8 @@ class Checker {
              {printable(chosen), " and this file give different ids for ", *difference, "."},
              {"The ids ", is_problem ? "" : "of unusual text ",
               "depend on which file a runtime reads."})
-        .remedy = is_problem ? "Remove the file that the model was not trained with; `tokload "
-                               "convert` makes JSON or GGUF from the other."
+        .remedy = is_problem ? "Remove the file that the model was not trained with; "
+                               "`convert` makes JSON or GGUF from the other."
                              : "";
   }
 

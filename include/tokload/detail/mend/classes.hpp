@@ -15,14 +15,19 @@ inline const char* contradicted_model(const Sidecars& sidecars, const Info& info
   const bool is_bpe = info.model == ModelKind::Bpe || info.model == ModelKind::Spm;
   const bool is_byte_level = info.spelling == Spelling::ByteLevel;
   const struct {
-    const char *classes, *model;
+    NameList<9> classes;
+    const char* model;
     bool fits;
   } promises[] = {
-      {"Llama CodeLlama Gemma", "SentencePiece-style BPE", is_bpe && !is_byte_level},
-      {"GPT2 Qwen2 Roberta Bart CodeGen GPTNeoX Whisper CLIP Cohere", "byte-level BPE",
+      {{"Llama", "CodeLlama", "Gemma"}, "SentencePiece-style BPE", is_bpe && !is_byte_level},
+      {{"GPT2", "Qwen2", "Roberta", "Bart", "CodeGen", "GPTNeoX", "Whisper", "CLIP", "Cohere"},
+       "byte-level BPE",
        is_bpe && is_byte_level},
-      {"Bert DistilBert Electra MPNet MobileBert", "WordPiece", info.model == ModelKind::WordPiece},
-      {"T5 XLMRoberta Albert XLNet Camembert MBart Pegasus", "Unigram",
+      {{"Bert", "DistilBert", "Electra", "MPNet", "MobileBert"},
+       "WordPiece",
+       info.model == ModelKind::WordPiece},
+      {{"T5", "XLMRoberta", "Albert", "XLNet", "Camembert", "MBart", "Pegasus"},
+       "Unigram",
        info.model == ModelKind::Unigram},
   };
   for (const auto& promise : promises) {

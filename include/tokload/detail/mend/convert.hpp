@@ -7,7 +7,10 @@
 #include <vector>
 
 #include "tokload/detail/mend/classes.hpp"
-#include "tokload/detail/mend/common.hpp"
+
+#include "tokload/api/mend.hpp"
+#include "tokload/detail/mend/inputs.hpp"
+#include "tokload/detail/mend/loaded_files.hpp"
 #include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/support/output_file.hpp"
 #include "tokload/detail/write/compiled.hpp"
@@ -24,7 +27,7 @@ class Conversion {
   Result<Written> run(Format target, const std::filesystem::path& output) && {
     Status status = make(target, output);
     if (status) status = verify(target);
-    if (!status) return within(printable(info_.files[0]), status.error());
+    if (!status) return in_file(info_.files[0], status.error());
     TOKLOAD_TRY(save());
     return std::move(written_);
   }
@@ -103,11 +106,13 @@ class Conversion {
     if (!result)
       losses.push_back(concat({"something that it needs to load: ", result.error().what()}));
     if (losses.empty() || (result && options_.allow_lossy)) return {};
+    constexpr Advice kAllowLossy{
+        Remedy::AllowLossy,
+        "ConvertOptions::allow_lossy writes it all the same, with other ids for some texts"};
     return fail(
         ErrorCode::Unsupported,
-        {target == Format::Gguf ? "GGUF" : name_of(target),
-         " cannot express:", joined(losses, "\n  - "),
-         result ? "\n--allow-lossy writes it all the same, with other ids for some texts" : ""});
+        {target == Format::Gguf ? "GGUF" : name_of(target), " cannot express:", as_list(losses)},
+        result ? kAllowLossy : Advice());
   }
 
   /// No file takes its name until all are written, and the tokenizer takes its name last.

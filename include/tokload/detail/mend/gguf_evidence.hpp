@@ -6,31 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "tokload/detail/mend/common.hpp"
+#include "tokload/detail/mend/loaded_files.hpp"
+#include "tokload/detail/spec/compare_vocabularies.hpp"
 #include "tokload/detail/write/gguf_token_list.hpp"
 #include "tokload/detail/write/pre_name.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
-
-/// Whether `source` has each ordinary token of `ours` at the same id. Either may go on further with
-/// other tokens, and special ones may have other names.
-inline Status check_same_tokens(const spec::Vocabulary& ours, const Spec& source) {
-  const spec::Vocabulary& theirs = source.vocabulary;
-  std::vector<bool> is_added(std::max(ours.size(), source.vocab_size()));
-  for (const AddedToken& token : source.added_tokens) is_added[to_u32(token.id)] = true;
-  for (std::size_t id = 0; id < ours.size(); ++id) {
-    const std::string_view our = ours.spellings()[id],
-                           their = id < theirs.size() ? theirs.spellings()[id] : "";
-    if (our == their || is_added[id] || (their.empty() && ours.kinds[id] != TokenKind::Normal))
-      continue;
-    if (their.empty() && theirs.find(our) != kNoToken) continue;  // A duplicate.
-    // Converters give some user-defined pieces real spaces.
-    if (ours.kinds[id] == TokenKind::UserDefined && our.find(' ') != our.npos) continue;
-    return fail(ErrorCode::InvalidArgument, {"is not the model's tokenizer: its token ", id, " is ",
-                                             quote(their), ", and the model's is ", quote(our)});
-  }
-  return {};
-}
 
 /// A fact, with what proves it.
 template <class Value>
@@ -101,8 +82,13 @@ class Evidence {
  private:
   Status take_source(const std::filesystem::path& path) {
     TOKLOAD_ASSIGN(Tokenizer source, load_whole(path, options_));
-    const Status same = check_same_tokens(vocabulary(), spec_of(source));
-    if (!same) return within(printable(source.info().files[0]), same.error());
+    const VocabularyComparison found = compare_vocabularies(vocabulary(), spec_of(source));
+    if (found.likeness == Likeness::Different) {
+      return in_file(source.info().files[0],
+                     fail(ErrorCode::InvalidArgument,
+                          {"is not the model's tokenizer: its token ", found.id, " is ",
+                           quote(found.theirs), ", and the model's is ", quote(found.ours)}));
+    }
     source_ = std::move(source);
     return {};
   }

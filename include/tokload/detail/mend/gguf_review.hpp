@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tokload/detail/load/infer/token_order.hpp"
 #include "tokload/detail/mend/gguf_evidence.hpp"
 #include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
@@ -17,6 +18,7 @@ struct Review {
   Findings findings;
   std::vector<std::string> changes;
   std::vector<std::string> obstacles;  ///< Problems that cannot be mended, and why.
+  Advice advice;                       ///< The option that would remove some of those.
   std::vector<std::string> inputs;
   /// The mended file is `header`, and then the original from `data_start`. Not with obstacles.
   std::string header;
@@ -58,10 +60,15 @@ class Reviewer {
 
  private:
   using Parts = Findings::Parts;
-  static constexpr std::string_view kGiveSource =
-      "Give `tokload repair` the tokenizer that the model was converted from, with --from FOLDER.";
+  static constexpr Advice kGiveSource{
+      Remedy::GiveSource,
+      "give `repair` the tokenizer that the model was converted from, in RepairOptions::from"};
+  static constexpr Advice kGiveSourceOrPattern{
+      Remedy::GiveSourceOrPattern,
+      "give `repair` the tokenizer that the model was converted from, in RepairOptions::from, or "
+      "name the pattern, in LoadOptions::pattern"};
 
-  /// These two settle the last finding.
+  /// These three settle the last finding.
   void mended(Parts change) {
     findings_.list.back().remedy = review_.changes.emplace_back(concat(change));
   }
@@ -69,16 +76,22 @@ class Reviewer {
     Finding& finding = findings_.list.back();
     review_.obstacles.push_back(concat({finding.what, " ", finding.remedy = remedy}));
   }
+  void unproven(Advice option) {
+    Finding& finding = findings_.list.back();
+    finding.remedy = as_sentence(option.words);
+    finding.needs = option.remedy;
+    review_.obstacles.push_back(finding.what);
+    review_.advice = option;
+  }
 
   Status read_tokens(const std::filesystem::path& from) {
-    const auto* const name =
-        std::find(std::begin(kModelNames), std::end(kModelNames), keys_.text("model"));
-    if (name == std::end(kModelNames)) {  // The reader says why, unless the file embeds JSON.
+    const std::optional<Model> model = find_model(keys_.text("model"));
+    if (!model) {  // The reader says why, unless the file embeds JSON.
       TOKLOAD_TRY(load_whole(path_from_utf8(file_.path)));
-      return fail(ErrorCode::Malformed,
-                  {"tokenizer.ggml.model names no model, which llama.cpp needs"});
+      return fail_field(ErrorCode::Malformed, "tokenizer.ggml.model",
+                        {"names no model, which llama.cpp needs"});
     }
-    model_ = static_cast<Model>(name - kModelNames);
+    model_ = *model;
     Spec listed;
     listed.format = Format::Gguf;
     TOKLOAD_ASSIGN(listed.vocabulary, read_vocabulary(keys_, model_));
@@ -190,7 +203,7 @@ class Reviewer {
     const StringIndex index(std::move(texts).finish());
     std::vector<std::size_t> holders(tokens_.size());  // By the last id that has each text.
     std::size_t count = 0;
-    std::optional<std::string> undecided;
+    bool undecided = false;
     for (std::size_t id = tokens_.size(); id-- > 0;) {
       const std::size_t last = to_u32(index.find_padded(index.strings()[id]));
       std::size_t& holder = holders[last];
@@ -207,19 +220,19 @@ class Reviewer {
       }
       if (undecided) continue;
       const int ours = claim(id, role_ids), theirs = claim(holder, role_ids);
-      if (ours == theirs && ours > 0) undecided = kGiveSource;
+      undecided = ours == theirs && ours > 0;
       tokens_.set_filler(ours > theirs ? std::exchange(holder, id) : id);
     }
     if (count == 0) return;
     tokens_changed_ = true;
-    undecided ? unproven(*undecided) : mended({"Turn ", count, " repeated tokens into padding."});
+    undecided ? unproven(kGiveSource) : mended({"Turn ", count, " repeated tokens into padding."});
   }
 
   void review_roles() {
     const Spec* source = evidence_->source();
     for (const RoleName& role : kRoleKeys) {
       if (!stray_id(role.name, tokens_.size())) continue;
-      const std::string key = concat({"tokenizer.ggml", role_key(role.name)});
+      const std::string key = role_key(role.name);
       const auto id = static_cast<std::int64_t>(
           std::min(std::max(-1e18, *stray_id(role.name, tokens_.size())), 1e18));
       findings_.problem(
@@ -229,7 +242,7 @@ class Reviewer {
         builder_.set_number(key, to_u32(source->roles.*role.id));
         mended({"Set ", key, " to ", source->roles.*role.id, ", from ", evidence_->source_name(),
                 "."});
-      } else if (is_listed("bos eos unknown seperator", role.name)) {
+      } else if (is_listed({"bos", "eos", "unknown", "seperator"}, role.name)) {
         unproven(kGiveSource);
       } else {
         builder_.remove(key);
@@ -261,14 +274,15 @@ class Reviewer {
     const auto* bpe = std::get_if<spec::Bpe>(&right.model);
     if (right.vocabulary.size() > tokens_.size() ||
         (model_ == Model::T5 ? order->value.info().model != ModelKind::Unigram : bpe == nullptr)) {
-      return unproven(
-          concat({order->evidence, " has another kind or size of model. ", kGiveSource}));
+      findings_.list.back().what +=
+          concat({" ", order->evidence, " has another kind or size of model."});
+      return unproven(kGiveSource);
     }
     order_ = order->value;
     if (needs_merges) {
       const std::vector<std::string> merges = merges_of(*bpe, right.vocabulary);
       if (merges.empty()) return unproven(kGiveSource);
-      builder_.set_texts(".merges", merges);
+      builder_.set_texts(tokenizer_key("merges"), merges);
       return mended({"Restore ", merges.size(), " merges, from ", order->evidence, "."});
     }
     const TokenList scored = tokens_of(right, model_);
@@ -324,9 +338,8 @@ class Reviewer {
     } else {
       return;
     }
-    if (!right)
-      return unproven(concat({kGiveSource, " Or name the pattern, with --pattern NAME."}));
-    builder_.set_text(".pre", right->value);
+    if (!right) return unproven(kGiveSourceOrPattern);
+    builder_.set_text(tokenizer_key("pre"), right->value);
     mended({"Set tokenizer.ggml.pre to ", right->value, ", from ", right->evidence, "."});
   }
 
@@ -347,7 +360,7 @@ class Reviewer {
       if (role == nullptr)
         return unproven("The keys for stop ids are all taken; give the runtime a stop string.");
       builder_.set_number(role_key(role), to_u32(ender));
-      mended({"Set tokenizer.ggml", role_key(role), " to ", ender, "."});
+      mended({"Set ", role_key(role), " to ", ender, "."});
     }
   }
 
@@ -356,7 +369,7 @@ class Reviewer {
     const Metadata& metadata = keys_.metadata();
     const double stated = keys_.number("alignment", "general.").value_or(32);
     if (!(stated >= 1 && stated <= 1 << 24))
-      return fail(ErrorCode::Malformed, {"general.alignment is out of range"});
+      return fail_field(ErrorCode::Malformed, "general.alignment", {"is out of range"});
     const auto alignment = static_cast<std::size_t>(stated);
     const auto aligned = [alignment](std::size_t at) {
       return (at + alignment - 1) / alignment * alignment;

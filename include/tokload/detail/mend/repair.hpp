@@ -44,12 +44,12 @@ inline Result<Written> repair_gguf(const File& file, const std::filesystem::path
                                    const RepairOptions& options) {
   gguf::Review review;
   if (const Status status = gguf::review_file(file, options.load, options.from, review); !status) {
-    const bool is_named = starts_with(status.error().what(), printable(file.path) + ": ");
-    return is_named ? status.error() : file.blame(status.error());
+    return file.blame(status.error());
   }
   if (!review.obstacles.empty()) {
     return file.blame(fail(ErrorCode::MissingFact,
-                           {"cannot be mended for certain:", joined(review.obstacles, "\n  - ")}));
+                           {"cannot be mended for certain:", as_list(review.obstacles)},
+                           review.advice));
   }
   TOKLOAD_TRY(check_is_no_input(output, review.inputs));
   OutputFile fixed(output, options.force);
@@ -63,7 +63,9 @@ inline Result<Written> repair_gguf(const File& file, const std::filesystem::path
 inline Result<Written> repair_as_json(const std::filesystem::path& source,
                                       const std::filesystem::path& output,
                                       const RepairOptions& options) {
-  if (!options.from.empty()) return fail(ErrorCode::InvalidArgument, {"--from is only for a GGUF"});
+  if (!options.from.empty())
+    return fail(ErrorCode::InvalidArgument, {"the source is no GGUF"},
+                {Remedy::OmitSource, "RepairOptions::from is only for a GGUF"});
   TOKLOAD_ASSIGN(const Tokenizer tokenizer, load_whole(source, options.load));
   Findings findings;
   SourceReviewer reviewer(tokenizer, source, options.load, findings);
@@ -73,7 +75,7 @@ inline Result<Written> repair_as_json(const std::filesystem::path& source,
   TOKLOAD_ASSIGN(Written written,
                  Conversion(mended, converting).run(Format::TokenizerJson, output));
   for (const Finding& finding : findings.list) {
-    if (finding.command == reviewer.repair_command()) {
+    if (finding.fix && finding.fix->call == Fix::Call::Repair) {
       written.changes.push_back(concat({finding.what, " ", finding.remedy}));
     } else if (finding.severity == Finding::Severity::Problem) {
       written.notes.push_back(concat({"Not mended: ", finding.what, " ", finding.remedy}));
@@ -96,16 +98,16 @@ TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
     TOKLOAD_ASSIGN(const Choice choice, choose_file(Folder(source)));
     file = choice.candidates[0].file;
     if (choice.candidates[0].kind == FileKind::Gguf && choice.candidates.size() > 1) {
-      return fail(ErrorCode::InvalidArgument,
-                  {printable(path_to_utf8(source)), ": holds several GGUFs; give the path of one"});
+      return in_file(path_to_utf8(source), fail(ErrorCode::InvalidArgument, {"holds several GGUFs"},
+                                                {Remedy::OtherSource, "give the path of one"}));
     }
   }
   TOKLOAD_TRY(file);
   if (sniff(file->bytes) == FileKind::Gguf) return repair_gguf(*file, output, options);
   if (output.extension() == ".gguf") {
-    return file->blame(
-        fail(ErrorCode::InvalidArgument,
-             {"is not a GGUF, and is what this source loads from; give the GGUF's own path"}));
+    return file->blame(fail(ErrorCode::InvalidArgument,
+                            {"is not a GGUF, and is what this source loads from"},
+                            {Remedy::OtherSource, "give the GGUF's own path"}));
   }
   // An empty last part marks a folder, even one that does not exist yet.
   return repair_as_json(source, output.extension() == ".json" ? output : output / "", options);

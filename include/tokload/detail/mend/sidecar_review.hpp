@@ -4,43 +4,17 @@
 #include <string>
 #include <string_view>
 
-#include "tokload/detail/mend/common.hpp"
+#include "tokload/detail/mend/findings.hpp"
+#include "tokload/detail/mend/loaded_files.hpp"
+#include "tokload/detail/mend/safetensors.hpp"
 #include "tokload/detail/write/json_config.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// The rows of the token embeddings in a folder's safetensors files, from their headers; or 0.
-inline std::uint64_t embedding_rows_in(const Folder& folder) {
-  constexpr std::string_view kNames[] = {"embed_tokens.weight", "word_embeddings.weight",
-                                         "wte.weight",          "tok_embeddings.weight",
-                                         "embed_in.weight",     "shared.weight"};
-  for (const std::string& name : folder.list()) {
-    if (!ends_with(name, ".safetensors")) continue;
-    const Result<File> file = folder.open(name);
-    if (!file || file->bytes.size() < 8 ||
-        load<std::uint64_t>(file->bytes.data()) > file->bytes.size() - 8)
-      continue;
-    const Result<JsonDocument> header =
-        parse_json(file->bytes.substr(8, load<std::uint32_t>(file->bytes.data())));
-    if (!header) continue;
-    std::uint64_t rows = 0;  // A multimodal model has smaller embeddings too.
-    for (const Json& tensor : header->root()) {
-      const auto is_named = [&](std::string_view ending) {
-        return ends_with(tensor.key(), ending);
-      };
-      if (std::none_of(std::begin(kNames), std::end(kNames), is_named)) continue;
-      rows = std::max(rows, static_cast<std::uint64_t>(std::max<std::int64_t>(
-                                0, tensor["shape"].at(0).integer().value_or(0))));
-    }
-    if (rows != 0) return rows;
-  }
-  return 0;
-}
-
 class SidecarReviewer {
  public:
-  /// `rewrite` is the command that writes the tokenizer's files afresh.
-  SidecarReviewer(const Tokenizer& tokenizer, const Sidecars& sidecars, std::string rewrite,
+  /// `rewrite` is the call that writes the tokenizer's files afresh.
+  SidecarReviewer(const Tokenizer& tokenizer, const Sidecars& sidecars, Fix rewrite,
                   Findings& findings)
       : tokenizer_(tokenizer),
         spec_(spec_of(tokenizer)),
@@ -72,7 +46,7 @@ class SidecarReviewer {
     finding.remedy =
         "Write files that agree, and use them in place of the old ones, special_tokens_map.json "
         "and added_tokens.json among those.";
-    finding.command = rewrite_;
+    finding.fix = rewrite_;
   }
 
   void review_size() {
@@ -136,7 +110,7 @@ class SidecarReviewer {
             {runs_on ? "transformers and vLLM do not stop at the tokenizer's EOS."
                      : "Runtimes differ in which they take."});
         finding.remedy = remedy;
-        if (runs_on) finding.command = rewrite_;
+        if (runs_on) finding.fix = rewrite_;
       }
     }
   }
@@ -204,7 +178,7 @@ class SidecarReviewer {
   const Info& info_;
   Folder folder_;
   const Sidecars& sidecars_;
-  std::string rewrite_;
+  Fix rewrite_;
   Findings& findings_;
 };
 

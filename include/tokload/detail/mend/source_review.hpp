@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "tokload/detail/load/families/byte_level.hpp"
-#include "tokload/detail/load/gguf/tokens.hpp"
+#include "tokload/detail/load/infer/known_vocabulary.hpp"
+
 #include "tokload/detail/load/infer/token_order.hpp"
 #include "tokload/detail/mend/classes.hpp"
 #include "tokload/detail/mend/sidecar_review.hpp"
@@ -24,10 +24,10 @@ class SourceReviewer {
         info_(tokenizer.info()),
         spec_(spec_of(tokenizer)),
         findings_(findings),
-        repair_(mending_command("repair", source, false, options)),
-        convert_(mending_command("convert", source, false, options) + " --to json") {}
+        repair_(make_fix(Fix::Call::Repair, source, Format::TokenizerJson, options)),
+        convert_(make_fix(Fix::Call::Convert, source, Format::TokenizerJson, options)) {}
 
-  /// Returns the mended Spec. The findings that it mends have `repair_command`.
+  /// Returns the mended Spec. The findings that it mends have Fix::Call::Repair.
   Result<Spec> run() {
     TOKLOAD_ASSIGN(const Sidecars sidecars, sidecars_of(info_));
     findings_.turn_to(info_.files[0]);
@@ -44,12 +44,10 @@ class SourceReviewer {
     return spec_;
   }
 
-  [[nodiscard]] const std::string& repair_command() const { return repair_; }
-
  private:
   void mended(Finding& finding, std::string change) const {
     finding.remedy = std::move(change);
-    finding.command = repair_;
+    finding.fix = repair_;
   }
 
   void review_order() {
@@ -58,7 +56,7 @@ class SourceReviewer {
     const spec::Vocabulary& vocabulary = spec_.vocabulary;
     auto* bpe = std::get_if<spec::Bpe>(&spec_.model);
     if ((info_.model == ModelKind::Unigram || info_.model == ModelKind::Spm) &&
-        !gguf::has_usable_scores(vocabulary)) {
+        !has_usable_scores(vocabulary)) {
       findings_
           .problem("scores-flat", {"Every ordinary token has the same score."},
                    {"Text is cut otherwise than in training, with no warning."})
@@ -98,7 +96,7 @@ class SourceReviewer {
           {"The token ", quote(text), " has both the ids ", id, " and ", vocabulary.find(text),
            "."},
           {"Text gives only the second, and llama.cpp aborts on a GGUF that lists both."});
-      finding.remedy = "`tokload convert --to gguf` lists it once.";
+      finding.remedy = "`convert` to GGUF lists it once.";
       break;
     }
     std::vector<bool> taken(info_.vocab_size);
@@ -123,9 +121,9 @@ class SourceReviewer {
 
   void review_class(const Sidecars& sidecars) {
     // transformers 5 knows that these models are published with the wrong class, and ignores it.
-    constexpr std::string_view kOverruled =
-        "deepseek_v2 deepseek_v3 deepseek_v32 deepseek_v4 deepseek_vl_v2 qwen2 phi3 modernbert "
-        "nemotron minimax_m2";
+    constexpr std::string_view kOverruled[] = {
+        "deepseek_v2", "deepseek_v3", "deepseek_v32", "deepseek_v4", "deepseek_vl_v2",
+        "qwen2",       "phi3",        "modernbert",   "nemotron",    "minimax_m2"};
     const std::string_view name = sidecars.tokenizer_class();
     if (const char* promised = contradicted_model(sidecars, info_)) {
       const KnownVocabulary* known = sidecars.config.root() ? nullptr : recognise(spec_);
@@ -151,30 +149,16 @@ class SourceReviewer {
       finding.remedy =
           "Give swift-transformers a copy with a class for that model. Keep the original for "
           "Python, where the class would change the pipeline.";
-      finding.command =
-          convert_ + (info_.model == ModelKind::Unigram ? " --class XLMRobertaTokenizer"
-                                                        : " --class BertTokenizer");
+      finding.fix.emplace(convert_).options.tokenizer_class =
+          info_.model == ModelKind::Unigram ? "XLMRobertaTokenizer" : "BertTokenizer";
     }
-  }
-
-  /// Whether the first merge is an array. A token "merges" has a number after it, and not a list.
-  static bool lists_pairs(std::string_view json) {
-    constexpr std::string_view kKey = "\"merges\"";
-    for (std::size_t at = 0; (at = json.find(kKey, at)) != json.npos;) {
-      std::string_view rest = json.substr(at += kKey.size());
-      const auto takes = [&rest](char wanted) {
-        rest = sniffing::skip_space(rest);
-        return !rest.empty() && std::exchange(rest, rest.substr(1))[0] == wanted;
-      };
-      if (takes(':') && takes('[') && takes('[')) return true;
-    }
-    return false;
   }
 
   Status review_merge_style() {
     const auto* bpe = std::get_if<spec::Bpe>(&spec_.model);
     TOKLOAD_ASSIGN(const File file, open_file(path_from_utf8(info_.files[0])));
-    if (bpe == nullptr || !lists_pairs(file.bytes)) return {};
+    // A token "merges" has a number after it, and not a list.
+    if (bpe == nullptr || !has_json_key(file.bytes, "\"merges\"", "[[")) return {};
     Finding& finding = findings_.remark(
         "merges-as-pairs",
         {"The merges are pairs in arrays, as `tokenizers` has written them since 0.20."},
@@ -184,7 +168,7 @@ class SourceReviewer {
     const bool fit = merges_fit_strings(bpe->merges, spec_.vocabulary.spellings());
     finding.remedy = fit ? "Update the reader, or write the merges as strings."
                          : "Update the reader: some merges hold a space, and cannot be strings.";
-    if (fit) finding.command = convert_ + " --merges strings";
+    if (fit) finding.fix.emplace(convert_).options.merges = ConvertOptions::Merges::Strings;
     return {};
   }
 
@@ -212,7 +196,7 @@ class SourceReviewer {
   const Info& info_;
   Spec spec_;
   Findings& findings_;
-  std::string repair_, convert_;
+  Fix repair_, convert_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -5,8 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include <algorithm>
 #include "tokload/api/chat_template.hpp"
-#include "tokload/detail/mend/common.hpp"
+#include "tokload/detail/mend/findings.hpp"
+#include "tokload/detail/support/json_scan.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -50,7 +52,7 @@ class TemplateFacts {
     const std::size_t answer = prompt_.rfind(kAnswer);
     if (answer == prompt_.npos) return kNoToken;
     const std::string_view rest =
-        sniffing::skip_space(std::string_view(prompt_).substr(answer + kAnswer.size()));
+        skip_json_space(std::string_view(prompt_).substr(answer + kAnswer.size()));
     const AddedToken* longest = nullptr;
     for (const AddedToken& token : tokenizer_.info().added_tokens) {
       const bool is_longer = longest == nullptr || token.content.size() > longest->content.size();
@@ -89,8 +91,8 @@ class TemplateFacts {
                 {"The chat template writes BOS, and encoding adds it too."},
                 {"A program that encodes a rendered prompt with special tokens added doubles BOS."})
         .remedy =
-        "Encode prompts with add_special_tokens=False, as apply_chat_template and `tokload chat` "
-        "do.";
+        "Encode prompts with add_special_tokens=False, as apply_chat_template and tokload's own "
+        "chat encoding do.";
   }
 
  private:

@@ -1,3 +1,4 @@
+// The list of merges that stands for an order by ids or by scores.
 #pragma once
 
 #include <algorithm>

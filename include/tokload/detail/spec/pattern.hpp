@@ -7,6 +7,10 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// What spec::ByteLevel cuts by, if it has `use_regex`.
+inline constexpr std::string_view kGpt2Pattern =
+    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+
 TOKLOAD_COLD inline Error within(const spec::Pattern& pattern, const Error& error) {
   return within(concat({"pattern ", quote(pattern.text)}), error);
 }

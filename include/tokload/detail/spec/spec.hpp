@@ -1,4 +1,4 @@
-// A tokenizer described in no file's terms. Readers make a Spec and know no algorithm; the
+// A tokenizer described in no file's terms. Loading makes a Spec, writers store one, and the
 // pipeline is built from one and knows no file.
 #pragma once
 

@@ -10,6 +10,7 @@
 
 #include "tokload/detail/support/json_value.hpp"
 #include "tokload/detail/support/json_writer.hpp"
+#include "tokload/detail/support/replace.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -69,10 +70,8 @@ class JsonText {
     for (const JsonText& part : parts) {
       if (&part != parts.data()) text += is_short ? ", " : ",";
       if (!is_short) text += "\n  ";
-      for (const char letter : part.text_) {
-        text += letter;
-        if (letter == '\n') text += "  ";
-      }
+      const bool has_lines = part.text_.find('\n') != std::string::npos;
+      text += has_lines ? replace_all(part.text_, "\n", "\n  ") : part.text_;
     }
     if (!is_short) text += '\n';
     return raw(text += close);

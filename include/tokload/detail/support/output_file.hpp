@@ -82,14 +82,14 @@ class OutputFile {
     const std::filesystem::file_status target = std::filesystem::status(path_, ignored);
     if (exists(target) && !is_regular_file(target)) return refuse("is not a regular file");
     if (replaces_ || !exists(std::filesystem::symlink_status(path_, ignored))) return {};
-    return refuse("exists already; --force replaces it");
+    return refuse("exists already", {Remedy::Force, "WriteOptions::force replaces it"});
   }
 
   [[nodiscard]] Error cannot_write(std::error_code error) const {
     return refuse("cannot be written: " + error.message());
   }
-  [[nodiscard]] Error refuse(std::string_view reason) const {
-    return fail(ErrorCode::Io, {printable(path_to_utf8(path_)), ": ", reason});
+  [[nodiscard]] Error refuse(std::string_view reason, Advice advice = {}) const {
+    return in_file(path_to_utf8(path_), fail(ErrorCode::Io, {reason}, advice));
   }
 
   std::filesystem::path path_, temporary_;

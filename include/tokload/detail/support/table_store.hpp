@@ -1,3 +1,4 @@
+// Built tables by name, so that a compiled file can hold them.
 #pragma once
 
 #include <string>
@@ -12,7 +13,8 @@ namespace tokload::TOKLOAD_DETAIL {
 /// from one finds each table ready.
 class TableStore {
  public:
-  /// Changes whenever the content of any table, for the same Spec, does.
+  /// Changes whenever the content of any table, for the same Spec, does. The tests hold a record of
+  /// each number's tables, which tools/record/compiled.py writes.
   static constexpr std::uint32_t kLayout = 2;
 
   struct Entry {

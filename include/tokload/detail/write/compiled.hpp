@@ -13,9 +13,9 @@ namespace compiled {
 /// Writes whatever it is given: the rules are the reader's to check.
 class Writer {
  public:
-  explicit Writer(std::uint32_t layout) : file_(kCompiledMagic) {
+  Writer() : file_(kCompiledMagic) {
     number(kVersion);
-    number(layout);
+    number(TableStore::kLayout);
     file_.resize(kHeaderBytes);
   }
 
@@ -59,13 +59,12 @@ class Writer {
 
 }  // namespace compiled
 
-/// `tables` are those that were built from `spec`, in the layout `layout`.
-TOKLOAD_COLD inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables,
-                                               std::uint32_t layout = TableStore::kLayout) {
+/// `tables` are those that were built from `spec`.
+TOKLOAD_COLD inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables) {
   using namespace compiled;
   StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
                               spec.vocabulary.scores};
-  Writer writer(layout);
+  Writer writer;
   compiled::Fields<Writer>(writer).all(vocabulary, spec);
 
   tables.push_back({std::string(kIndexTable), spec.vocabulary.index.slots().as<char>()});

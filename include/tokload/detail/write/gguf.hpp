@@ -1,7 +1,7 @@
 // Writes a GGUF that holds a tokenizer and no tensors.
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +33,7 @@ class Writer {
     // llama.cpp needs an architecture that it knows, even to load only a vocabulary.
     builder_.set_text("general.architecture", "llama");
     builder_.set_number("llama.vocab_size", to_u32(tokens.size()));
-    builder_.set_text(".model", kModelNames[static_cast<int>(model)]);
+    builder_.set_text(tokenizer_key("model"), kModelNames[static_cast<int>(model)]);
     tokens.write(builder_, true, model == Model::Llama || model == Model::T5);
 
     if (const auto* bpe = std::get_if<spec::Bpe>(&spec_.model)) {
@@ -78,7 +78,7 @@ class Writer {
     std::vector<spec::Normalizer> rest = spec_.normalizers;
     const auto* form = rest.empty() ? nullptr : std::get_if<spec::UnicodeForm>(&rest[0]);
     if (form == nullptr || *form != spec::UnicodeForm::Nfc) return rest;
-    builder_.set_flag(".normalizer.nfc", true);
+    builder_.set_flag(tokenizer_key("normalizer.nfc"), true);
     lose({"NFC to llama.cpp b9222 and earlier, which give other ids for text in another form"});
     rest.erase(rest.begin());
     return rest;
@@ -92,11 +92,11 @@ class Writer {
       row = pre::find(bpe.ignore_merges ? "llama-bpe" : "gpt-2");
     }
     if (info_.adds_prefix_space) lose({"a space before the text, in a byte-level model"});
-    builder_.set_text(".pre", pre::name_in(*row, spec_));
-    builder_.set_texts(".merges", merges_of(bpe, spec_.vocabulary));
+    builder_.set_text(tokenizer_key("pre"), pre::name_in(*row, spec_));
+    builder_.set_texts(tokenizer_key("merges"), merges_of(bpe, spec_.vocabulary));
     const auto uses = [row](const char* property) {
       return std::any_of(std::begin(row->steps), std::end(row->steps), [&](const pre::Step& step) {
-        return std::strstr(step.pattern, property) != nullptr;
+        return step.pattern.find(property) != step.pattern.npos;
       });
     };
     if (uses("\\p{S}"))
@@ -126,8 +126,9 @@ class Writer {
         !std::holds_alternative<spec::BertPreTokenizer>(spec_.pre_tokenizers[0])) {
       lose({"WordPiece without BERT's own pre-tokenizer"});
     }
-    builder_.set_flag(".normalizer.lowercase", bert != nullptr && bert->lowercase);
-    builder_.set_flag(".normalizer.strip_accents", bert != nullptr && bert->strip_accents);
+    builder_.set_flag(tokenizer_key("normalizer.lowercase"), bert != nullptr && bert->lowercase);
+    builder_.set_flag(tokenizer_key("normalizer.strip_accents"),
+                      bert != nullptr && bert->strip_accents);
     lose(
         {"WordPiece to llama.cpp, which departs from it on combining marks, Hangul and long "
          "words"});
@@ -188,11 +189,11 @@ class Writer {
     if (model == Model::Llama && (!own.charsmap.empty() || own.remove_extra_whitespaces)) {
       lose({"normalization rules or the removal of extra spaces, which llama.cpp ignores in BPE"});
     }
-    builder_.set_text(".pre", "default");
-    builder_.set_flag(".add_space_prefix", own.add_dummy_prefix);
-    builder_.set_flag(".remove_extra_whitespaces", own.remove_extra_whitespaces);
+    builder_.set_text(tokenizer_key("pre"), "default");
+    builder_.set_flag(tokenizer_key("add_space_prefix"), own.add_dummy_prefix);
+    builder_.set_flag(tokenizer_key("remove_extra_whitespaces"), own.remove_extra_whitespaces);
     if (!own.charsmap.empty())
-      builder_.set_numbers(".precompiled_charsmap", Type::U8, own.charsmap);
+      builder_.set_numbers(tokenizer_key("precompiled_charsmap"), Type::U8, own.charsmap);
   }
 
   /// llama.cpp frames BERT with its bos and separator, always.
@@ -208,8 +209,8 @@ class Writer {
             model == Model::Bert ? "CLS and SEP" : "one BOS and one EOS"});
     }
     if (model == Model::Bert) return;
-    builder_.set_flag(".add_bos_token", !before.empty() && before[0] == roles_.bos);
-    builder_.set_flag(".add_eos_token", !after.empty() && after.back() == roles_.eos);
+    builder_.set_flag(tokenizer_key("add_bos_token"), !before.empty() && before[0] == roles_.bos);
+    builder_.set_flag(tokenizer_key("add_eos_token"), !after.empty() && after.back() == roles_.eos);
   }
 
   /// Stop ids beyond EOS go under the two keys that end a turn and a message.
@@ -231,7 +232,7 @@ class Writer {
       notes_.emplace_back("The source names no EOS, so llama.cpp will assume one.");
     }
     for (const RoleName& role : kRoleKeys) {
-      if (is_listed("prefix suffix middle", role.name)) continue;  // The older keys.
+      if (is_listed({"prefix", "suffix", "middle"}, role.name)) continue;  // The older keys.
       if (roles_.*role.id != kNoToken)
         builder_.set_number(role_key(role.name), to_u32(roles_.*role.id));
     }

@@ -11,8 +11,9 @@
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
-/// Pairs keep their order, and those that are not set keep their bytes. A key that starts with a
-/// dot stands for one under "tokenizer.ggml".
+inline std::string tokenizer_key(std::string_view name) { return concat({Keys::kTokenizer, name}); }
+
+/// Pairs keep their order, and those that are not set keep their bytes.
 class Builder {
  public:
   Builder() = default;
@@ -43,7 +44,7 @@ class Builder {
   }
 
   void remove(std::string_view key) {
-    pairs_.erase(remove_from(pairs_.begin(), full(key)), pairs_.end());
+    pairs_.erase(remove_from(pairs_.begin(), key), pairs_.end());
   }
 
   /// Everything before the table of tensors.
@@ -70,20 +71,16 @@ class Builder {
     put_number(out, std::uint64_t{text.size()});
     out += text;
   }
-  static std::string full(std::string_view key) {
-    return concat({starts_with(key, ".") ? "tokenizer.ggml" : "", key});
-  }
 
-  Place remove_from(Place first, const std::string& key) {
+  Place remove_from(Place first, std::string_view key) {
     return std::remove_if(first, pairs_.end(), [&](const Pair& pair) { return pair.key == key; });
   }
 
   /// The bytes of the only pair of this key, up to its value.
-  std::string& start(std::string_view short_key, Type type) {
-    const std::string key = full(short_key);
+  std::string& start(std::string_view key, Type type) {
     auto place = std::find_if(pairs_.begin(), pairs_.end(),
                               [&](const Pair& pair) { return pair.key == key; });
-    if (place == pairs_.end()) place = pairs_.insert(place, {key, {}});
+    if (place == pairs_.end()) place = pairs_.insert(place, {std::string(key), {}});
     pairs_.erase(remove_from(place + 1, key), pairs_.end());
     place->bytes.clear();
     put(place->bytes, key);

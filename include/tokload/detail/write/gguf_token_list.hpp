@@ -35,9 +35,9 @@ struct TokenList {
   }
 
   void write(Builder& builder, bool with_types, bool with_scores) const {
-    builder.set_texts(".tokens", texts);
-    if (with_scores) builder.set_numbers(".scores", Type::F32, scores);
-    if (with_types) builder.set_numbers(".token_type", Type::I32, types);
+    builder.set_texts(tokenizer_key("tokens"), texts);
+    if (with_scores) builder.set_numbers(tokenizer_key("scores"), Type::F32, scores);
+    if (with_types) builder.set_numbers(tokenizer_key("token_type"), Type::I32, types);
   }
 };
 
@@ -134,6 +134,8 @@ inline TokenList tokens_of(const Spec& spec, Model model) {
   return list;
 }
 
-inline std::string role_key(std::string_view name) { return concat({".", name, "_token_id"}); }
+inline std::string role_key(std::string_view name) {
+  return tokenizer_key(concat({name, "_token_id"}));
+}
 
 }  // namespace tokload::TOKLOAD_DETAIL::gguf

@@ -2,74 +2,16 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "tokload/detail/load/tokenizer_json/vocabulary.hpp"
-#include "tokload/detail/spec/derive_merges.hpp"
+#include "tokload/detail/write/json_score.hpp"
 #include "tokload/detail/write/json_stages.hpp"
+#include "tokload/detail/write/merge_list.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
-
-/// The shortest digits that `tokenizers`, which rounds twice, reads as exactly `score`; or, if
-/// there are none, as a neighbour of it.
-inline JsonText json_score(double score) {
-  if (score == 0) return JsonText::raw("0.0");
-  constexpr double kMostDigits = 1.8e19;  // Of those that fit 64 bits.
-  const double size = std::abs(score);
-  const auto first = static_cast<int>(-std::floor(std::log10(size)));
-  JsonNumber best;
-  for (int places = std::abs(first) < 15 ? std::max(first, 0) : first;
-       score_as_tokenizers_reads(best) != size; ++places) {
-    const double scaled = size * std::pow(10.0, places / 2) * std::pow(10.0, places - places / 2);
-    if (scaled >= kMostDigits) break;
-    const double step = std::max(1.0, std::nextafter(scaled, kMostDigits) - scaled);
-    for (const double steps : {2, -2, 1, -1, 0}) {
-      JsonNumber number;
-      number.significand =
-          static_cast<std::uint64_t>(std::max(0.0, std::round(scaled) + steps * step));
-      number.exponent = -places;
-      if (score_as_tokenizers_reads(best) != size) best = number;
-    }
-  }
-  std::string text = std::to_string(best.significand);
-  const std::int64_t whole_digits = static_cast<std::int64_t>(text.size()) + best.exponent;
-  if (best.exponent < 0 && whole_digits > 0) {
-    text.insert(static_cast<std::size_t>(whole_digits), ".");
-  } else {
-    text += best.exponent == 0 && size < 1e14 ? ".0" : concat({"e", best.exponent});
-  }
-  return JsonText::raw(score < 0 ? "-" + text : text);
-}
-
-/// A model's merges as a list. Of pieces with equal scores SentencePiece grows the leftmost first,
-/// which a list can only imitate by putting longer left parts first.
-inline Table<spec::Merge> listed_merges(const spec::Bpe& bpe, const spec::Vocabulary& vocabulary) {
-  if (bpe.order == spec::Bpe::Order::Merges) return bpe.merges;
-  Buffer<spec::Merge> merges = derive_merges(vocabulary, bpe.order);
-  if (bpe.order == spec::Bpe::Order::Scores) {
-    const auto key = [&vocabulary](const spec::Merge& merge) {
-      return std::tuple(vocabulary.scores[to_u32(merge.result)],
-                        vocabulary.spellings()[to_u32(merge.left)].size(),
-                        vocabulary.spellings()[to_u32(merge.right)].size(), -merge.result);
-    };
-    std::sort(merges.begin(), merges.end(),
-              [&key](const spec::Merge& a, const spec::Merge& b) { return key(a) > key(b); });
-  }
-  return merges;
-}
-
-/// Whether each merge can be one string: "left right".
-inline bool merges_fit_strings(const Table<spec::Merge>& merges, const Strings& spellings) {
-  return std::all_of(merges.begin(), merges.end(), [&](const spec::Merge& merge) {
-    const std::string_view left = spellings[to_u32(merge.left)];
-    return left.find(' ') == left.npos && !starts_with(left, "#version") &&
-           spellings[to_u32(merge.right)].find(' ') == left.npos;
-  });
-}
 
 class JsonWriter {
  public:
@@ -201,8 +143,8 @@ class JsonWriter {
     const bool fit_strings = merges_fit_strings(merges, spellings);
     const bool as_pairs = merges_as_pairs_.value_or(!fit_strings);
     if (!as_pairs && !fit_strings) {
-      return fail(ErrorCode::Unsupported,
-                  {"some merges hold a space, so they cannot be strings; use --merges pairs"});
+      return fail(ErrorCode::Unsupported, {"some merges hold a space, so they cannot be strings"},
+                  {Remedy::MergesAsPairs, "set ConvertOptions::merges to Pairs"});
     }
     std::vector<JsonText> list;
     bool undoes = false;

@@ -13,7 +13,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// An object of `members`, and then of those of `old` that are neither among them nor `dropped`.
 inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
-                              std::string_view dropped = "") {
+                              Names dropped = {}) {
   const auto own = static_cast<std::ptrdiff_t>(members.size());
   for (const Json& member : old) {
     const auto same = [&](const JsonText::Member& ours) { return ours.first == member.key(); };
@@ -75,11 +75,13 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
   members.push_back({"added_tokens_decoder", JsonText::object(by_id)});
 
   // These name other files or code, or would make transformers change the pipeline.
-  const bool same_class = old["tokenizer_class"].string() == tokenizer_class;
-  return write_over(std::move(members), old,
-                    concat({"add_bos_token add_eos_token name_or_path tokenizer_file vocab_file "
-                            "merges_file special_tokens_map_file",
-                            same_class ? "" : " auto_map add_prefix_space legacy"}));
+  std::vector<std::string_view> dropped = {
+      "add_bos_token", "add_eos_token", "name_or_path",           "tokenizer_file",
+      "vocab_file",    "merges_file",   "special_tokens_map_file"};
+  if (old["tokenizer_class"].string() != tokenizer_class) {
+    dropped.insert(dropped.end(), {"auto_map", "add_prefix_space", "legacy"});
+  }
+  return write_over(std::move(members), old, dropped);
 }
 
 inline std::string write_generation_config(const std::vector<TokenId>& stop_ids, const Json& old) {

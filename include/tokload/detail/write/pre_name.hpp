@@ -5,13 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/detail/load/families/byte_level.hpp"
+#include "tokload/detail/load/infer/known_vocabulary.hpp"
 #include "tokload/detail/write/json_stages.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::pre {
 
 /// Whether llama.cpp knows the row's names.
-inline bool is_in_llama_cpp(const Row& row) { return !is_listed("cl100k clip", row.name()); }
+inline bool is_in_llama_cpp(const Row& row) { return !row.has(kOwnName); }
 
 /// The stages that a row stands for.
 inline Spec stages_of(const Row& row) {
@@ -31,8 +31,9 @@ inline std::vector<spec::PreTokenizer> cuts_of(const Spec& spec) {
                        : digits->individual ? &kDigits
                                             : &kDigitRuns;
     if (bytes != nullptr && !bytes->use_regex) continue;
-    cuts.push_back(step != nullptr ? spec::Split{{step->pattern, spec::Pattern::Syntax::Oniguruma}}
-                                   : stage);
+    cuts.push_back(step != nullptr
+                       ? spec::Split{{std::string(step->pattern), spec::Pattern::Syntax::Oniguruma}}
+                       : stage);
   }
   return cuts;
 }

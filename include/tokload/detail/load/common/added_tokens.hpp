@@ -114,21 +114,29 @@ TOKLOAD_NOINLINE inline Status add_tokens(Spec& spec, std::vector<TokenRequest> 
   return {};
 }
 
-/// Gives roles to those of the tokens in `names` that are there, and makes them special. The names
-/// are of BOS, EOS, UNK, PAD, MASK, CLS and SEP, separated by spaces, with "-" for none.
-TOKLOAD_COLD TOKLOAD_NOINLINE inline Status give_roles(Spec& spec, std::string_view names) {
-  Roles& roles = spec.roles;
+/// The tokens that have roles in a family of models. Empty for none.
+struct RoleSpellings {
+  std::string_view bos = {}, eos = {}, unk = {}, pad = {}, mask = {}, cls = {}, sep = {};
+};
+
+/// Gives roles to those of the tokens that are there, and makes them special.
+TOKLOAD_COLD TOKLOAD_NOINLINE inline Status give_roles(Spec& spec, const RoleSpellings& names) {
   std::vector<TokenRequest> requests;
-  for (TokenId* role :
-       {&roles.bos, &roles.eos, &roles.unk, &roles.pad, &roles.mask, &roles.cls, &roles.sep}) {
-    const std::string_view name = take_word(names);
-    const TokenId id = name.size() > 1 ? find_token(spec, name) : kNoToken;
-    if (id == kNoToken) continue;
-    *role = id;
+  const auto give = [&](TokenId& role, std::string_view name) {
+    const TokenId id = name.empty() ? kNoToken : find_token(spec, name);
+    if (id == kNoToken) return;
+    role = id;
     TokenRequest& request = requests.emplace_back(special_token(name));
     request.sets_flags = false;
     request.lstrip = name == "<mask>";  // It stands for a word with the space before it.
-  }
+  };
+  give(spec.roles.bos, names.bos);
+  give(spec.roles.eos, names.eos);
+  give(spec.roles.unk, names.unk);
+  give(spec.roles.pad, names.pad);
+  give(spec.roles.mask, names.mask);
+  give(spec.roles.cls, names.cls);
+  give(spec.roles.sep, names.sep);
   return add_tokens(spec, std::move(requests));
 }
 

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "tokload/api/info.hpp"
+#include "tokload/detail/load/discover/explain.hpp"
 #include "tokload/detail/load/discover/folder.hpp"
-#include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/support/json.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -16,7 +16,7 @@ namespace tokload::TOKLOAD_DETAIL {
 TOKLOAD_COLD inline Result<JsonDocument> parse_object(const File& file,
                                                       JsonTables* tables = nullptr) {
   TOKLOAD_TRY(file.check_size());
-  if (!starts_with(sniffing::skip_space(file.text()), "{")) {
+  if (!starts_with(skip_json_space(file.text()), "{")) {
     return explain(sniff(file.bytes), file.bytes);
   }
   return parse_padded_json(file.with_padding().bytes, tables);
@@ -37,7 +37,7 @@ class Fields {
 
   TOKLOAD_COLD TOKLOAD_NOINLINE void refuse(std::string_view name, std::string_view reason,
                                             ErrorCode code = ErrorCode::Malformed) const {
-    if (status_) status_ = fail(code, {place_of(name), " ", reason});
+    if (status_) status_ = fail_field(code, place_of(name), {reason});
   }
 
   [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE Fields object(std::string_view name) const {

@@ -36,18 +36,4 @@ inline std::optional<std::int64_t> parse_digits(std::string_view digits) {
   return value;
 }
 
-/// Takes the first word off `list`, in which single spaces separate words.
-inline std::string_view take_word(std::string_view& list) {
-  const std::string_view word = list.substr(0, list.find(' '));
-  list.remove_prefix(word.size() == list.size() ? word.size() : word.size() + 1);
-  return word;
-}
-
-TOKLOAD_NOINLINE inline bool is_listed(std::string_view list, std::string_view word) {
-  while (!list.empty()) {
-    if (take_word(list) == word) return true;
-  }
-  return false;
-}
-
 }  // namespace tokload::TOKLOAD_DETAIL

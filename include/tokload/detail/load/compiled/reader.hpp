@@ -62,13 +62,15 @@ class Reader {
 /// The version, the size and the checksum.
 TOKLOAD_COLD inline Status check_frame(std::string_view file) {
   const auto damaged = [](std::string_view how) {
-    return fail(ErrorCode::Malformed, {how, "; copy it or convert its source again"});
+    return fail(ErrorCode::Malformed, {how},
+                {Remedy::FetchAgain, "copy it or convert its source again"});
   };
   if (file.size() < kHeaderBytes) return damaged("is cut off within its header");
   if (const auto version = load<std::uint32_t>(&file[kVersionAt]); version != kVersion) {
-    return fail(ErrorCode::Unsupported,
-                {"is a compiled file of version ", version, ", and this release reads version ",
-                 kVersion, "; update tokload, or convert the source again"});
+    return fail(
+        ErrorCode::Unsupported,
+        {"is a compiled file of version ", version, ", and this release reads version ", kVersion},
+        {Remedy::Update, "update tokload, or convert the source again"});
   }
   if (const auto size = load<std::uint64_t>(&file[kSizeAt]); size != file.size()) {
     return damaged(concat({size > file.size() ? "is cut off" : "is damaged", ": it has ",

@@ -44,7 +44,7 @@ TOKLOAD_COLD inline std::vector<TokenRequest> named_tokens(const Sidecars& sidec
   for (const std::string_view field : kUsual) add(named_token(sidecars, field));
   for (const JsonDocument* file : {&sidecars.tokenizer_config, &sidecars.special_tokens_map}) {
     for (const Json& member : file->root()) {
-      const bool usual = std::count(std::begin(kUsual), std::end(kUsual), member.key()) != 0;
+      const bool usual = is_listed(kUsual, member.key());
       if (!usual && ends_with(member.key(), "_token")) add(member);
     }
     for (const char* list : {"extra_special_tokens", "additional_special_tokens"}) {
@@ -61,10 +61,9 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   const bool has_flags = static_cast<bool>(decoder);
   const Json& list = has_flags ? decoder : sidecars.added_tokens.root();
   const auto refuse = [has_flags](const Json& entry) {
-    return fail(
-        ErrorCode::Malformed,
-        {has_flags ? "tokenizer_config.json: added_tokens_decoder: " : "added_tokens.json: ",
-         quote(entry.key()), " is not a token with an id below ", limits::kTokens});
+    return within(has_flags ? "tokenizer_config.json: added_tokens_decoder" : "added_tokens.json",
+                  fail(ErrorCode::Malformed,
+                       {quote(entry.key()), " is not a token with an id below ", limits::kTokens}));
   };
   if (list.size() > limits::kTokens || (has_flags && !list.is_object())) return refuse(list);
 
@@ -143,9 +142,10 @@ TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
     size = static_cast<std::uint64_t>(std::min(declared.number(), 1e18));
   }
   if (size > limits::kTokens) {
-    return fail(ErrorCode::LimitExceeded,
-                {options.model_vocab_size != 0 ? "model_vocab_size" : "config.json: vocab_size",
-                 " is ", size, ", and the limit is ", limits::kTokens});
+    return fail_field(
+        ErrorCode::LimitExceeded,
+        options.model_vocab_size != 0 ? "model_vocab_size" : "config.json: vocab_size",
+        {"is ", size, ", and the limit is ", limits::kTokens});
   }
   if (size != 0) spec.model_vocab_size = static_cast<std::size_t>(size);
   return {};

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "tokload/detail/load/discover/explain.hpp"
 #include "tokload/detail/load/discover/folder.hpp"
-#include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -100,11 +100,11 @@ class FileChooser {
     for (std::size_t at = 0; at < std::min(names_.size(), kMostShown); ++at) {
       held += concat({at == 0 ? " among " : ", ", quote(names_[at])});
     }
-    return fail(
-        ErrorCode::Io,
-        {folder_.title(), ": no tokenizer", held, names_.size() > kMostShown ? " and more" : "",
-         "; it needs tokenizer.json, tekken.json, a SentencePiece model, a rank file, "
-         "vocab.json with merges.txt, vocab.txt or a GGUF"});
+    return folder_.blame(
+        fail(ErrorCode::Io, {"no tokenizer", held, names_.size() > kMostShown ? " and more" : ""},
+             {Remedy::OtherSource,
+              "it needs tokenizer.json, tekken.json, a SentencePiece model, a rank file, "
+              "vocab.json with merges.txt, vocab.txt or a GGUF"}));
   }
 
   const Folder& folder_;

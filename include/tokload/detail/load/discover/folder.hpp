@@ -18,7 +18,7 @@ struct File : FileBytes {
   std::string path;  ///< As the user would write it.
 
   /// `error`, led by this file's path.
-  [[nodiscard]] Error blame(const Error& error) const { return within(printable(path), error); }
+  [[nodiscard]] Error blame(const Error& error) const { return in_file(path, error); }
   /// The content of a text file.
   [[nodiscard]] std::string_view text() const {
     return bytes.substr(starts_with(bytes, utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0);
@@ -35,9 +35,9 @@ class Folder {
   explicit Folder(std::filesystem::path path) : path_(std::move(path)), on_disk_(true) {}
   explicit Folder(Span<const MemoryFile> files) : files_(files) {}
 
-  /// For messages.
-  [[nodiscard]] TOKLOAD_COLD std::string title() const {
-    return on_disk_ ? printable(path_to_utf8(path_)) : "the files in memory";
+  /// `error`, led by this folder's path.
+  [[nodiscard]] Error blame(const Error& error) const {
+    return on_disk_ ? in_file(path_to_utf8(path_), error) : within("the files in memory", error);
   }
 
   /// A link counts even if its target is gone, so that opening it reports the fault.

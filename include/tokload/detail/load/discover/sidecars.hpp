@@ -35,14 +35,12 @@ struct Sidecars {
     return name.substr(0, name.find("Tokenizer"));
   }
 
-  /// Whether model_type, or the tokenizer_class, is one of the words in `list`.
-  [[nodiscard]] TOKLOAD_COLD bool has_model_type(std::string_view list) const {
+  /// Whether model_type, or the tokenizer_class, is in `list`.
+  [[nodiscard]] TOKLOAD_COLD bool has_model_type(Names list) const {
     return is_listed(list, model_field("model_type").string()) ||
            is_listed(list, config["model_type"].string());
   }
-  [[nodiscard]] bool has_class(std::string_view list) const {
-    return is_listed(list, tokenizer_class());
-  }
+  [[nodiscard]] bool has_class(Names list) const { return is_listed(list, tokenizer_class()); }
 };
 
 class SidecarReader {

@@ -1,4 +1,4 @@
-// Tells what a file is from its first bytes, and says plainly why one is no tokenizer.
+// Tells what a file is from its first bytes, and what it usually is from its name.
 #pragma once
 
 #include <algorithm>
@@ -6,9 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "tokload/detail/load/common/lists.hpp"
 #include "tokload/detail/load/common/text_lines.hpp"
 #include "tokload/detail/support/base64.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/json_scan.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -41,14 +43,11 @@ constexpr bool is_mistake(FileKind kind) { return kind >= FileKind::Empty; }
 inline constexpr std::string_view kCompiledMagic{"tokload\0", 8};
 
 /// The top-level keys of tokenizer.json.
-inline constexpr std::string_view kTokenizerJsonKeys =
-    "version truncation padding added_tokens normalizer pre_tokenizer post_processor decoder model";
+inline constexpr std::string_view kTokenizerJsonKeys[] = {
+    "version",       "truncation",     "padding", "added_tokens", "normalizer",
+    "pre_tokenizer", "post_processor", "decoder", "model"};
 
 namespace sniffing {
-
-inline std::string_view skip_space(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-}
 
 /// Whether the first field is a piece: a text, then at most a score and a type.
 inline bool is_sentencepiece(std::string_view bytes) {
@@ -78,32 +77,25 @@ inline bool is_web_page(std::string_view text) {
   return start == "<!doctype" || starts_with(start, "<html") || starts_with(start, "<?xml");
 }
 
-/// Whether a string that ends in `tail`, closing quote included, is followed by a colon.
-inline bool has_key(std::string_view json, std::string_view tail) {
-  for (std::size_t at = 0; (at = json.find(tail, at)) != json.npos;) {
-    at += tail.size();
-    if (starts_with(skip_space(json.substr(at)), ":")) return true;
-  }
-  return false;
-}
-
 /// Goes by the first key and its value, since any key may come first.
 inline FileKind kind_of_object(std::string_view json) {
-  const std::string_view member = skip_space(json.substr(1));
+  const std::string_view member = skip_json_space(json.substr(1));
   std::size_t end = 1;
   while (end < member.size() && member[end] != '"') end += member[end] == '\\' ? 2U : 1U;
   if (end >= member.size()) return FileKind::OtherJson;
   const std::string_view key = member.substr(1, end - 1);
   const std::string_view value =
-      skip_space(member.substr(std::min(member.find(':', end), member.size() - 1) + 1));
+      skip_json_space(member.substr(std::min(member.find(':', end), member.size() - 1) + 1));
   const bool has_number = parse_digits(value.substr(0, 1)).has_value();
 
-  if (!has_number && is_listed(kTokenizerJsonKeys, key) && has_key(json, "vocab\"")) {
+  if (!has_number && is_listed(kTokenizerJsonKeys, key) && has_json_key(json, "vocab\"")) {
     return FileKind::TokenizerJson;
   }
-  if (is_listed("config vocab special_tokens image audio multimodal type version", key) &&
-      has_key(json.substr(0, std::size_t{1} << 20), "token_bytes\"") &&
-      has_key(json, "default_vocab_size\"")) {
+  if (is_listed(
+          {"config", "vocab", "special_tokens", "image", "audio", "multimodal", "type", "version"},
+          key) &&
+      has_json_key(json.substr(0, std::size_t{1} << 20), "token_bytes\"") &&
+      has_json_key(json, "default_vocab_size\"")) {
     return FileKind::Tekken;
   }
   return FileKind::OtherJson;
@@ -128,7 +120,7 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
   if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF")) return FileKind::Utf16;
 
   if (starts_with(bytes, utf8::kByteOrderMark)) bytes.remove_prefix(utf8::kByteOrderMark.size());
-  const std::string_view text = sniffing::skip_space(bytes);
+  const std::string_view text = skip_json_space(bytes);
   if (text.empty()) return FileKind::Empty;
   if (starts_with(text, "version https://git-lfs")) return FileKind::LfsPointer;
   if (starts_with(text, "#version")) return FileKind::MergesTxt;
@@ -143,9 +135,9 @@ TOKLOAD_COLD inline FileKind kind_by_name(std::string_view name) {
   if (name == "tokenizer.json") return FileKind::TokenizerJson;
   if (name == "tekken.json") return FileKind::Tekken;
   if (name == "tiktoken.model" || ends_with(name, ".tiktoken")) return FileKind::RankFile;
-  if (is_listed(
-          "tokenizer.model spiece.model spm.model sentencepiece.model sentencepiece.bpe.model",
-          name)) {
+  if (is_listed({"tokenizer.model", "spiece.model", "spm.model", "sentencepiece.model",
+                 "sentencepiece.bpe.model"},
+                name)) {
     return FileKind::SentencePiece;
   }
   if (name == "vocab.json") return FileKind::VocabJson;
@@ -153,34 +145,6 @@ TOKLOAD_COLD inline FileKind kind_by_name(std::string_view name) {
   if (name == "merges.txt") return FileKind::MergesTxt;
   if (ends_with(name, ".tokload")) return FileKind::Compiled;
   return ends_with(name, ".gguf") ? FileKind::Gguf : FileKind::Other;
-}
-
-/// Why a file of a kind that is no tokenizer cannot be loaded, and what to do.
-TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
-  constexpr std::string_view kReasons[] = {
-      "is empty; download it again",
-      "is a Git LFS pointer, not the file itself; fetch that with `git lfs pull` or `hf download`",
-      "is an HTML page, such as a server sends for a log-in or an error; download the raw file",
-      "is saved as UTF-16; save it as UTF-8",
-      "holds a model's weights or is a zip archive, not a tokenizer; give the folder that holds "
-      "tokenizer.json or tokenizer.model",
-      "is compressed; unpack it first",
-  };
-  if (is_mistake(kind)) {
-    const int reason = static_cast<int>(kind) - static_cast<int>(FileKind::Empty);
-    return fail(ErrorCode::Malformed, {kReasons[reason]});
-  }
-  return fail(ErrorCode::Malformed,
-              {"is cut off, or is no tokenizer in a known format; it starts with ",
-               quote(bytes.substr(0, 60))});
-}
-
-TOKLOAD_COLD inline Error no_merges_txt() {
-  return fail(ErrorCode::MissingFact, {"has no merges.txt beside it, which says how tokens merge"});
-}
-
-TOKLOAD_COLD inline std::string lfs_note(std::string_view name) {
-  return concat({printable(name), " is only a Git LFS pointer, and is passed over."});
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

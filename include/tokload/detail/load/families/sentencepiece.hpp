@@ -7,11 +7,9 @@
 
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
-#include "tokload/detail/load/sentencepiece/model_proto.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Lists are separated by spaces.
 struct PieceFamily {
   enum class Extra : std::uint8_t {
     None,
@@ -23,14 +21,14 @@ struct PieceFamily {
   };
 
   const char* title;
-  const char* model_types;
-  const char* classes;
-  const char* roles;  ///< For give_roles.
+  NameList<5> model_types;
+  NameList<2> classes;
+  RoleSpellings roles;
   Extra extra = Extra::None;
-  /// For make_framing, with CLS, SEP and the source language. If empty, texts get BOS or EOS.
-  const char *single = "", *pair = "";
+  /// It is filled with CLS, SEP and the source language. If null, texts get BOS or EOS.
+  const framings::Shape* framing = nullptr;
   /// Tokens that take the place of the first `dropped` pieces.
-  const char* head = "";
+  NameList<5> head = {};
   std::uint8_t dropped = 0;
   std::uint8_t languages = 0;  ///< How many of mBART's codes it has.
 };
@@ -38,71 +36,50 @@ struct PieceFamily {
 namespace piece_families {
 
 using Extra = PieceFamily::Extra;
-inline constexpr const char* kFairseqRoles = "<s> </s> <unk> <pad> <mask> <s> </s>";
-inline constexpr const char* kFairseqHead = "<s> <pad> </s> <unk>";
+inline constexpr RoleSpellings kFairseqRoles{"<s>",    "</s>", "<unk>", "<pad>",
+                                             "<mask>", "<s>",  "</s>"};
+inline constexpr NameList<5> kFairseqHead{"<s>", "<pad>", "</s>", "<unk>"};
 
 // clang-format off
 inline constexpr PieceFamily kAll[] = {
-    {"XLM-R", "xlm-roberta xlm-roberta-xl xmod", "XLMRoberta", kFairseqRoles, Extra::Mask,
-     "<A>", "<A>>B>", kFairseqHead, 3},
-    {"CamemBERT", "camembert", "Camembert", kFairseqRoles, Extra::Mask,
-     "<A>", "<A>>B>", "<s>NOTUSED <pad> </s>NOTUSED <unk> <unk>NOTUSED", 1},
-    {"mBART", "", "MBart", kFairseqRoles, Extra::Languages, "A>*", "AB>*", kFairseqHead, 3, 25},
-    {"mBART-50", "", "MBart50", kFairseqRoles, Extra::Languages, "*A>", "*AB>", kFairseqHead, 3, 52},
-    {"NLLB", "", "Nllb", kFairseqRoles, Extra::Languages, "*A>", "*AB>", kFairseqHead, 3},
-    {"T5", "t5 mt5 umt5 longt5 switch_transformers", "T5 MT5", "- </s> <unk> <pad>",
-     Extra::Sentinels},
-    {"ALBERT", "albert", "Albert", "[CLS] [SEP] <unk> <pad> [MASK] [CLS] [SEP]",
-     Extra::UncasedTidying, "<A>", "<A>|B>"},
-    {"XLNet", "xlnet", "XLNet", "<s> </s> <unk> <pad> <mask> <cls> <sep>", Extra::Tidying,
-     "A>||<", "A>|B>|<"},
-    {"DeBERTa-v2", "deberta-v2", "DebertaV2", "[CLS] [SEP] [UNK] [PAD] [MASK] [CLS] [SEP]",
-     Extra::None, "<A>", "<A>|B>"},
+    {"XLM-R", {"xlm-roberta", "xlm-roberta-xl", "xmod"}, {"XLMRoberta"}, kFairseqRoles, Extra::Mask,
+     &framings::kRoberta, kFairseqHead, 3},
+    {"CamemBERT", {"camembert"}, {"Camembert"}, kFairseqRoles, Extra::Mask,
+     &framings::kRoberta, {"<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED"}, 1},
+    {"mBART", {}, {"MBart"}, kFairseqRoles, Extra::Languages,
+     &framings::kLanguageLast, kFairseqHead, 3, 25},
+    {"mBART-50", {}, {"MBart50"}, kFairseqRoles, Extra::Languages,
+     &framings::kLanguageFirst, kFairseqHead, 3, 52},
+    {"NLLB", {}, {"Nllb"}, kFairseqRoles, Extra::Languages,
+     &framings::kLanguageFirst, kFairseqHead, 3},
+    {"T5", {"t5", "mt5", "umt5", "longt5", "switch_transformers"}, {"T5", "MT5"},
+     {"", "</s>", "<unk>", "<pad>"}, Extra::Sentinels},
+    {"ALBERT", {"albert"}, {"Albert"},
+     {"[CLS]", "[SEP]", "<unk>", "<pad>", "[MASK]", "[CLS]", "[SEP]"}, Extra::UncasedTidying,
+     &framings::kBert},
+    {"XLNet", {"xlnet"}, {"XLNet"},
+     {"<s>", "</s>", "<unk>", "<pad>", "<mask>", "<cls>", "<sep>"}, Extra::Tidying,
+     &framings::kXlnet},
+    {"DeBERTa-v2", {"deberta-v2"}, {"DebertaV2"},
+     {"[CLS]", "[SEP]", "[UNK]", "[PAD]", "[MASK]", "[CLS]", "[SEP]"}, Extra::None,
+     &framings::kBert},
 };
 // clang-format on
 
 /// Classes that renumber the pieces in other ways: by their own rules, or by a vocab.json.
-inline constexpr std::string_view kRenumbering = "Bartpho PLBart Pegasus SeamlessM4T XGLM";
-inline constexpr std::string_view kRenumberingByFile = "M2M100 Marian Speech2Text";
+inline constexpr std::string_view kRenumbering[] = {"Bartpho", "PLBart", "Pegasus", "SeamlessM4T",
+                                                    "XGLM"};
+inline constexpr std::string_view kRenumberingByFile[] = {"M2M100", "Marian", "Speech2Text"};
 
-inline constexpr std::string_view kMbartLanguages =
-    "ar_AR cs_CZ de_DE en_XX es_XX et_EE fi_FI fr_XX gu_IN hi_IN it_IT ja_XX kk_KZ ko_KR lt_LT "
-    "lv_LV my_MM ne_NP nl_XX ro_RO ru_RU si_LK tr_TR vi_VN zh_CN af_ZA az_AZ bn_IN fa_IR he_IL "
-    "hr_HR id_ID ka_GE km_KH mk_MK ml_IN mn_MN mr_IN pl_PL ps_AF pt_XX sv_SE sw_KE ta_IN te_IN "
-    "th_TH tl_XX uk_UA ur_PK xh_ZA gl_ES sl_SI";
-
-TOKLOAD_COLD inline const PieceFamily* named_by(const Sidecars& sidecars) {
-  for (const PieceFamily& family : kAll) {
-    if (sidecars.has_class(family.classes)) return &family;
-  }
-  const Json& listed = sidecars.tokenizer_config["added_tokens_decoder"];
-  const auto lists = [&listed](std::string_view id, std::string_view content) {
-    return listed[id]["content"].string() == content;
-  };
-  for (const PieceFamily& family : kAll) {
-    std::string_view head = family.head;
-    if (sidecars.has_model_type(family.model_types) ||
-        (!head.empty() && lists("0", take_word(head)) && lists("1", "<pad>") &&
-         lists("3", "<unk>")) ||
-        (family.extra == Extra::Sentinels && sidecars.tokenizer_config["extra_ids"].number() > 0)) {
-      return &family;
-    }
-  }
-  return nullptr;
-}
+inline constexpr std::string_view kMbartLanguages[] = {
+    "ar_AR", "cs_CZ", "de_DE", "en_XX", "es_XX", "et_EE", "fi_FI", "fr_XX", "gu_IN",
+    "hi_IN", "it_IT", "ja_XX", "kk_KZ", "ko_KR", "lt_LT", "lv_LV", "my_MM", "ne_NP",
+    "nl_XX", "ro_RO", "ru_RU", "si_LK", "tr_TR", "vi_VN", "zh_CN", "af_ZA", "az_AZ",
+    "bn_IN", "fa_IR", "he_IL", "hr_HR", "id_ID", "ka_GE", "km_KH", "mk_MK", "ml_IN",
+    "mn_MN", "mr_IN", "pl_PL", "ps_AF", "pt_XX", "sv_SE", "sw_KE", "ta_IN", "te_IN",
+    "th_TH", "tl_XX", "uk_UA", "ur_PK", "xh_ZA", "gl_ES", "sl_SI"};
 
 }  // namespace piece_families
-
-/// The family that the sidecars show, if the pieces fit it; or null.
-TOKLOAD_COLD inline const PieceFamily* piece_family_of(const SentencePieceProto& proto,
-                                                       const Sidecars& sidecars) {
-  const PieceFamily* family = piece_families::named_by(sidecars);
-  if (family == nullptr || family->dropped == 0) return family;
-  const auto& pieces = proto.pieces;
-  const bool fits = pieces.size() >= 3 && pieces[0].kind == TokenKind::Unknown &&
-                    pieces[1].text == "<s>" && pieces[2].text == "</s>";
-  return fits ? family : nullptr;
-}
 
 /// The special tokens that follow the pieces.
 TOKLOAD_COLD inline Status add_extra_tokens(Spec& spec, const PieceFamily& family,
@@ -112,16 +89,18 @@ TOKLOAD_COLD inline Status add_extra_tokens(Spec& spec, const PieceFamily& famil
   if (family.extra == Extra::Sentinels && spec.vocabulary.find("<extra_id_0>") == kNoToken) {
     const std::int64_t count = source.config("extra_ids").integer().value_or(100);
     if (static_cast<std::uint64_t>(count) > limits::kReservedIds) {
-      return fail(ErrorCode::LimitExceeded,
-                  {"tokenizer_config.json: extra_ids must be from 0 to ", limits::kReservedIds});
+      return fail_field(ErrorCode::LimitExceeded, "tokenizer_config.json: extra_ids",
+                        {"must be from 0 to ", limits::kReservedIds});
     }
     for (std::int64_t number = count; number-- > 0;) {
       requests.push_back(special_token(concat({"<extra_id_", number, ">"})));
     }
   }
   if (family.extra == Extra::Languages) {
-    std::string_view codes = piece_families::kMbartLanguages;
-    while (requests.size() < family.languages) requests.push_back(special_token(take_word(codes)));
+    for (const std::string_view code :
+         Names(piece_families::kMbartLanguages).first(family.languages)) {
+      requests.push_back(special_token(code));
+    }
     const Json& listed = applying::named_token(source.sidecars, "additional_special_tokens");
     for (const Json& code : family.languages == 0 ? listed : Json::absent()) {
       requests.push_back(special_token(applying::content_of(code)));
@@ -150,11 +129,11 @@ TOKLOAD_COLD inline void add_tidying(Spec& spec, const PieceFamily& family, cons
 
 TOKLOAD_COLD inline void add_family_framing(Spec& spec, const PieceFamily& family,
                                             const Source& source) {
-  if (*family.single == '\0') return source.frame(spec, false, true);
+  if (family.framing == nullptr) return source.frame(spec, false, true);
   std::string_view language = source.config("src_lang").string();
   if (language.empty()) language = family.languages != 0 ? "en_XX" : "eng_Latn";
-  spec.processors.push_back(make_framing(family.single, family.pair, spec.roles.cls, spec.roles.sep,
-                                         find_token(spec, language)));
+  spec.processors.push_back(
+      make_framing(*family.framing, spec.roles.cls, spec.roles.sep, find_token(spec, language)));
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "tokload/detail/load/common/added_tokens.hpp"
 #include "tokload/detail/load/families/pre_table.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
@@ -12,6 +13,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kEndOfWord = "</w>";
 inline constexpr std::string_view kUsualUnkSurface = " \xE2\x81\x87 ";  // U+2047
+inline constexpr RoleSpellings kBertRoles{"", "", "[UNK]", "[PAD]", "[MASK]", "[CLS]", "[SEP]"};
 
 TOKLOAD_COLD TOKLOAD_NOINLINE inline spec::Replace replace_text(std::string_view text,
                                                                 std::string_view content) {
@@ -106,22 +108,6 @@ TOKLOAD_COLD inline void add_stages(Spec& spec, const pre::Row& row) {
 inline bool is_marker(std::string_view token) {
   return token.size() >= 3 && ((token.front() == '<' && token.back() == '>') ||
                                (token.front() == '[' && token.back() == ']'));
-}
-
-/// Whether a WordPiece vocabulary keeps capitals. It notes the evidence.
-TOKLOAD_COLD inline bool is_cased(Spec& spec) {
-  const Strings& spellings = spec.vocabulary.spellings();
-  std::size_t capitals = 0;
-  for (std::size_t id = 0; id < spellings.size(); ++id) {
-    bool has_capital = false;
-    for (const char letter : spellings[id]) has_capital |= letter >= 'A' && letter <= 'Z';
-    if (has_capital && !is_marker(spellings[id])) ++capitals;
-  }
-  // A few can be placeholders that were put in by hand.
-  const bool cased = capitals >= 10 || capitals * 100 > spellings.size();
-  spec.notes.push_back(concat({"Text ", cased ? "keeps its case" : "is lower-cased", ", as ",
-                               capitals, " ordinary tokens have capitals."}));
-  return cased;
 }
 
 /// BERT's model and stages, but not its framing.

@@ -186,7 +186,7 @@ TOKLOAD_COLD inline Result<Metadata> parse_metadata(const FileBytes& file) {
     const std::uint64_t items = entry.is_array ? cursor.number<std::uint64_t>() : 1;
     const std::string_view at_items = cursor.rest();
     if (!skip_values(cursor, entry.type, items)) {
-      return fail(ErrorCode::Malformed, {quote(entry.key), " has a value of no known type"});
+      return fail_field(ErrorCode::Malformed, quote(entry.key), {"has a value of no known type"});
     }
     entry.count = static_cast<std::size_t>(items);
     entry.items = since(at_items);
@@ -243,9 +243,9 @@ class Keys {
       return entry;
     }
     if (status_) {
-      status_ = fail(ErrorCode::Malformed,
-                     {printable(entry->key), " must be ", is_array ? "an array of " : "a ",
-                      is_string ? "string" : "number", is_array ? "s" : ""});
+      status_ = fail_field(ErrorCode::Malformed, printable(entry->key),
+                           {"must be ", is_array ? "an array of " : "a ",
+                            is_string ? "string" : "number", is_array ? "s" : ""});
     }
     return nullptr;
   }

@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "tokload/detail/load/gguf/tokens.hpp"
+#include "tokload/detail/load/infer/casing.hpp"
+#include "tokload/detail/load/infer/lost_order.hpp"
 #include "tokload/detail/load/infer/split_pattern.hpp"
-#include "tokload/detail/load/infer/token_order.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
@@ -51,19 +52,21 @@ class Reader {
     spec_.format = Format::Gguf;
     const std::string_view name = keys_.text("model");
     if (name.empty() || name == "none" || name == "no_vocab") {
-      return fail(ErrorCode::Malformed,
-                  {"holds no tokenizer (tokenizer.ggml.model is ", name.empty() ? "missing" : name,
-                   "); of a split model give the first part, and not a projector or an adapter"});
+      return fail(
+          ErrorCode::Malformed,
+          {"holds no tokenizer (tokenizer.ggml.model is ", name.empty() ? "missing" : name, ")"},
+          {Remedy::OtherSource,
+           "of a split model give the first part, and not a projector or an adapter"});
     }
-    const auto* const known = std::find(std::begin(kModelNames), std::end(kModelNames), name);
-    if (known == std::end(kModelNames)) {
-      return fail(ErrorCode::Unsupported, {"tokenizer.ggml.model is ", quote(name),
-                                           "; llama, gpt2, bert, t5 and gemma4 are read"});
+    const std::optional<Model> known = find_model(name);
+    if (!known) {
+      return fail_field(ErrorCode::Unsupported, "tokenizer.ggml.model",
+                        {"is ", quote(name), "; llama, gpt2, bert, t5 and gemma4 are read"});
     }
-    model_ = static_cast<Model>(known - kModelNames);
+    model_ = *known;
     TOKLOAD_ASSIGN(spec_.vocabulary, read_vocabulary(keys_, model_));
     read_roles(keys_, spec_);
-    add_usual_roles();
+    add_usual_roles(spec_, model_);
     TOKLOAD_TRY(add_listed_tokens(keys_, model_, spec_));
     if (keys_.flag("normalizer.nfc", false)) spec_.normalizers.push_back(spec::UnicodeForm::Nfc);
     switch (model_) {
@@ -74,47 +77,11 @@ class Reader {
     }
   }
 
-  /// llama.cpp has default ids for absent keys. They count only where the token is a special one.
-  TOKLOAD_COLD void add_usual_roles() {
-    Roles& roles = spec_.roles;
-    const Table<TokenKind>& kinds = spec_.vocabulary.kinds;
-    const auto assume = [&kinds](TokenId& role, std::size_t id) {
-      const bool special =
-          id < kinds.size() && (kinds[id] == TokenKind::Control || kinds[id] == TokenKind::Unknown);
-      if (role == kNoToken && special) role = static_cast<TokenId>(id);
-    };
-    assume(roles.unk,
-           static_cast<std::size_t>(std::find(kinds.begin(), kinds.end(), TokenKind::Unknown) -
-                                    kinds.begin()));
-    if (model_ == Model::Llama) {
-      assume(roles.unk, 0), assume(roles.bos, 1), assume(roles.eos, 2);
-    } else if (model_ == Model::T5) {
-      assume(roles.pad, 0), assume(roles.eos, 1), assume(roles.unk, 2);
-    } else if (model_ == Model::Gpt2) {
-      assume(roles.bos, spec_.vocabulary.find("<|endoftext|>") == 11 ? 11 : kinds.size());
-      assume(roles.eos, to_u32(spec_.vocabulary.find("<|endoftext|>")));
-    } else if (model_ == Model::Bert) {
-      if (roles.cls == kNoToken) roles.cls = roles.bos;
-      std::string_view names = "[UNK] [CLS] [SEP] [PAD] [MASK]";
-      for (TokenId* role : {&roles.unk, &roles.cls, &roles.sep, &roles.pad, &roles.mask}) {
-        const TokenId id = spec_.vocabulary.find(take_word(names));
-        if (*role == kNoToken) *role = id;
-      }
-    }
-  }
-
   spec::Bpe& bpe() { return *std::get_if<spec::Bpe>(&spec_.model); }
 
   [[nodiscard]] bool has_bytes() const {
     const Table<TokenKind>& kinds = spec_.vocabulary.kinds;
     return std::find(kinds.begin(), kinds.end(), TokenKind::Byte) != kinds.end();
-  }
-
-  TOKLOAD_COLD static Error lacks_order(std::string_view what) {
-    return fail(ErrorCode::MissingFact,
-                {what,
-                 ", and the order of its tokens does not prove how they merge; put the "
-                 "model's tokenizer.json beside it, or convert the model again"});
   }
 
   TOKLOAD_COLD Status read_gpt2() {
@@ -123,8 +90,8 @@ class Reader {
     if (!name.empty() && name != "default") {  // Converters once wrote that for every model.
       clues.stated = pre::find(name);
       if (clues.stated == nullptr && source_.options.pattern.empty()) {
-        return fail(ErrorCode::MissingFact, {"tokenizer.ggml.pre names the unknown split pattern ",
-                                             quote(name), "; ", kHowToGivePattern});
+        return fail_field(ErrorCode::MissingFact, "tokenizer.ggml.pre",
+                          {"names the unknown split pattern ", quote(name)}, kGivePattern);
       }
       if (source_.options.pattern.empty()) {
         spec_.notes.push_back(
@@ -135,12 +102,8 @@ class Reader {
 
     if (const Entry* merges = keys_.strings("merges")) {
       TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
-    } else if (clues.has_stages = adopt_sibling(spec_, source_, "the lost merges");
-               !clues.has_stages) {
-      TokenOrder order(spec_.vocabulary);
-      if (!order.is_proven()) return lacks_order("has no tokenizer.ggml.merges and no scores");
-      bpe().merges = std::move(order).merges();
-      spec_.notes.emplace_back("The file has no merges; the order of its tokens proves them.");
+    } else {
+      TOKLOAD_ASSIGN(clues.has_stages, recover_merges(spec_, source_));
     }
     TOKLOAD_ASSIGN(const pre::Row* row, settle_split_pattern(spec_, source_, clues));
     if (clues.stated != nullptr) row = clues.stated;
@@ -163,13 +126,8 @@ class Reader {
       TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
       if (is_llama)
         spec_.notes.push_back(concat({"The file has ", lack, ", so its merges decide."}));
-    } else if (has_stages = adopt_sibling(spec_, source_, "the lost merges"); !has_stages) {
-      const TokenOrder order(spec_.vocabulary);
-      if (!order.is_proven()) return lacks_order(concat({"has no merges and ", lack}));
-      spec_.vocabulary.scores = order.scores();
-      spec_.notes.push_back(
-          concat({"The file has no merges and ", lack,
-                  "; pairs merge in the order of their ids, runs of spaces last."}));
+    } else {
+      TOKLOAD_ASSIGN(has_stages, recover_scores(spec_, source_, lack));
     }
     if (!has_stages) {
       TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(is_llama));
@@ -192,7 +150,8 @@ class Reader {
     } else if (!adopt_sibling(spec_, source_, "the lost scores")) {
       return fail(ErrorCode::MissingFact,
                   {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
-                   "missing or flat; put the model's tokenizer.json beside it"});
+                   "missing or flat"},
+                  {Remedy::AddTokenizerJson, "put the model's tokenizer.json beside it"});
     }
     frame(false, true);
     return {};
@@ -212,9 +171,9 @@ class Reader {
     }
     bool prefixes = normalizer.add_dummy_prefix;
     if (const std::string_view scheme = keys_.text("metaspace.prepend_scheme"); !scheme.empty()) {
-      if (!is_listed("always first never", scheme)) {
-        return fail(ErrorCode::Unsupported,
-                    {"tokenizer.ggml.metaspace.prepend_scheme is the unknown ", quote(scheme)});
+      if (!is_listed({"always", "first", "never"}, scheme)) {
+        return fail_field(ErrorCode::Unsupported, "tokenizer.ggml.metaspace.prepend_scheme",
+                          {"is the unknown ", quote(scheme)});
       }
       prefixes = scheme != "never";
       normalizer.add_dummy_prefix = false;
@@ -247,8 +206,8 @@ class Reader {
     const bool adds_eos = keys_.flag("add_eos_token", usually_ends);
     if (adds_bos && adds_eos && roles.bos != kNoToken && roles.sep != kNoToken) {
       const bool doubles_sep = spec_.vocabulary.find("[SEP]") != roles.sep;
-      spec_.processors.push_back(
-          make_framing("<A>", doubles_sep ? "<A>>B>" : "<A>B>", roles.bos, roles.sep));
+      spec_.processors.push_back(make_framing(
+          doubles_sep ? framings::kRoberta : framings::kUntypedBert, roles.bos, roles.sep));
       return;
     }
     const bool is_stated = keys_.number("add_bos_token") || keys_.number("add_eos_token");

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <cstdlib>
 #include <string_view>
 #include <vector>
 
@@ -11,13 +10,11 @@
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
+#include "tokload/detail/load/infer/gguf_tokens.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
+#include "tokload/detail/spec/published_spellings.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
-
-/// The values of tokenizer.ggml.model that are read.
-enum class Model : std::uint8_t { Llama, Gpt2, Bert, T5, Gemma4 };
-inline constexpr std::string_view kModelNames[] = {"llama", "gpt2", "bert", "t5", "gemma4"};
 
 /// The keys of roles, without "_token_id". Where a role has two keys, the later is the newer.
 inline constexpr RoleName kRoleKeys[] = {
@@ -43,35 +40,6 @@ inline constexpr RoleName kRoleKeys[] = {
 /// The score that converters give an added token.
 inline constexpr float kAddedScore = -1000;
 
-/// A conversion from tokenizer.json gives every token the same score.
-inline bool has_usable_scores(const spec::Vocabulary& vocabulary) {
-  const double* first = nullptr;
-  for (std::size_t id = 0; id < vocabulary.scores.size(); ++id) {
-    if (vocabulary.kinds[id] != TokenKind::Normal) continue;
-    if (first == nullptr) first = &vocabulary.scores[id];
-    if (vocabulary.scores[id] != *first) return true;
-  }
-  return false;
-}
-
-/// Converters fill spare embedding rows with "[PAD7]" at id 7, or 8 where ids are shifted.
-inline bool is_filler(std::string_view token, std::size_t id) {
-  if (!starts_with(token, "[PAD") || token.back() != ']') return false;
-  const std::optional<std::int64_t> number = parse_digits(token.substr(4, token.size() - 5));
-  return number && std::abs(*number - static_cast<std::int64_t>(id)) <= 1;
-}
-
-/// For a file without token types.
-TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
-  if (model != Model::Gpt2 && parse_byte_token(token)) return TokenKind::Byte;
-  const bool is_control =
-      is_marker(token) &&
-      ((starts_with(token, "<|") && ends_with(token, "|>")) ||
-       (model != Model::Gpt2 &&
-        is_listed("<unk> <s> </s> <pad> [PAD] [UNK] [CLS] [SEP] [MASK]", token)));
-  return is_control ? TokenKind::Control : TokenKind::Normal;
-}
-
 /// A BERT GGUF marks the starts of words, where its source marks the continuations.
 inline std::string_view respell_word_piece(std::string_view token, TokenKind kind,
                                            Buffer<char>& out) {
@@ -87,11 +55,11 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Mod
       model == Model::Llama || model == Model::T5 ? keys.numbers("scores") : nullptr;
   TOKLOAD_TRY(keys.status());
   if (tokens == nullptr)
-    return fail(ErrorCode::Malformed, {"tokenizer.ggml.tokens is missing or empty"});
+    return fail_field(ErrorCode::Malformed, "tokenizer.ggml.tokens", {"is missing or empty"});
   for (const Entry* list : {kinds, scores}) {
     if (list == nullptr || list->count >= tokens->count) continue;
-    return fail(ErrorCode::Malformed,
-                {list->key, " has ", list->count, " entries for ", tokens->count, " tokens"});
+    return fail_field(ErrorCode::Malformed, list->key,
+                      {"has ", list->count, " entries for ", tokens->count, " tokens"});
   }
 
   VocabularyBuilder builder(tokens->count, tokens->items.size() - 6 * tokens->count + 16);
@@ -112,7 +80,8 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Mod
     if (scores == nullptr) continue;
     const double score = scores->number(id);
     if (!std::isfinite(score)) {
-      return fail(ErrorCode::Malformed, {scores->key, "[", id, "] is not a finite number"});
+      return fail_field(ErrorCode::Malformed, concat({scores->key, "[", id, "]"}),
+                        {"is not a finite number"});
     }
     builder.push_score(score);
   }
@@ -173,7 +142,7 @@ TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec
     TokenRequest& request = requests.emplace_back(special_token(token, static_cast<TokenId>(at)));
     request.special = special;
     request.lstrip = mask_strips && request.id == roles.mask;
-    request.rstrip = is_phi3 && !is_listed("<unk> <s> <|endoftext|>", token);
+    request.rstrip = is_phi3 && !is_listed({"<unk>", "<s>", "<|endoftext|>"}, token);
   };
   for (std::size_t id = 0; id < vocabulary.size(); ++id) {
     const TokenKind kind = vocabulary.kinds[id];
@@ -195,22 +164,16 @@ TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec
 
 /// The ids at which llama.cpp ends a generation: some by their keys, and others by their text.
 TOKLOAD_COLD inline void read_stop_ids(Keys& keys, Spec& spec) {
-  constexpr std::string_view kEnders =
-      "<|eot_id|> <|eom_id|> <|eot|> <|im_end|> <|end|> <|endoftext|> <|end_of_text|> <|return|> "
-      "<|call|> <|calls|> <|flush|> <end_of_turn> <end_of_utterance> </s> <eos> <turn|> "
-      "<|tool_response> <EOT> _<EOT> [EOT] [EOS] [e~[ "
-      "<\xEF\xBD\x9C"
-      "end\xE2\x96\x81of\xE2\x96\x81sentence\xEF\xBD\x9C>";
   const auto has = [&spec](std::string_view token) { return find_token(spec, token) != kNoToken; };
   // Beside these, the token ends a message, or is plain markup, but does not end the turn.
   const std::string_view spared =
       (has("<|return|>") && has("<|call|>")) || (has("<|calls|>") && has("<|flush|>")) ? "<|end|>"
       : has("<|tool_response>")                                                        ? "</s>"
                                                                                        : "";
-  for (std::string_view enders = kEnders; !enders.empty();) {
-    const std::string_view ender = take_word(enders);
+  for (const PublishedSpelling& known : kPublishedSpellings) {
+    if (!known.stops_gguf || known.content == spared) continue;
     for (const AddedToken& token : spec.added_tokens) {
-      if (token.content == ender && ender != spared) spec.stop_ids.push_back(token.id);
+      if (token.content == known.content) spec.stop_ids.push_back(token.id);
     }
   }
   const Roles& roles = spec.roles;
@@ -228,7 +191,7 @@ TOKLOAD_COLD inline Status read_chat_templates(const Metadata& metadata, Spec& s
     if (!is_default && !starts_with(entry.key, kNamed)) continue;
     if (entry.is_array || entry.type != Type::String || !simdjson::validate_utf8(entry.string()) ||
         !simdjson::validate_utf8(entry.key)) {
-      return fail(ErrorCode::Malformed, {quote(entry.key), " must be a string in UTF-8"});
+      return fail_field(ErrorCode::Malformed, quote(entry.key), {"must be a string in UTF-8"});
     }
     if (entry.string().empty()) continue;
     spec.chat_templates.push_back(

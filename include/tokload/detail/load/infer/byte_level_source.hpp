@@ -71,7 +71,7 @@ class ByteLevelSource {
       }
       spec_.processors.push_back(roberta_framing(roles.bos, roles.eos));
     } else if (framing == Framing::Whisper && start != kNoToken && untimed != kNoToken) {
-      spec_.processors.push_back(make_framing("<*A>", "<*A|B>", start, roles.eos, untimed));
+      spec_.processors.push_back(make_framing(framings::kWhisper, start, roles.eos, untimed));
     } else {
       return source_.frame(spec_, framing == Framing::Bos, false);
     }

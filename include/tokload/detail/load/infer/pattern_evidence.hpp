@@ -50,8 +50,10 @@ class PatternEvidence {
   /// The usual pattern that cuts no token, if there is one or one refines all the others. The
   /// error says what the tokens show instead.
   [[nodiscard]] TOKLOAD_COLD Result<const pre::Row*> decide() const {
-    // The rows imply nothing but a pattern. Each is followed by the one that it refines, if any.
-    constexpr std::string_view kUsual[][2] = {
+    // The rows imply nothing but a pattern.
+    static constexpr struct {
+      std::string_view name, refines;
+    } kUsual[] = {
         {"gpt-2", ""},         {"starcoder", "gpt-2"}, {"falcon", "gpt-2"},      {"dbrx", ""},
         {"stablelm2", "dbrx"}, {"minimax-m2", ""},     {"tekken", "minimax-m2"},
     };
@@ -61,14 +63,14 @@ class PatternEvidence {
     std::vector<std::size_t> fitting;
     std::string names;
     for (std::size_t at = 0; at < std::size(kUsual); ++at) {
-      if (!cuts_at_most(*pre::find(kUsual[at][0]), 0)) continue;
-      names += concat({fitting.empty() ? "" : ", ", kUsual[at][0]});
+      if (!cuts_at_most(*pre::find(kUsual[at].name), 0)) continue;
+      names += concat({fitting.empty() ? "" : ", ", kUsual[at].name});
       fitting.push_back(at);
     }
     if (fitting.empty()) return fail(ErrorCode::MissingFact, {"its tokens fit no usual pattern"});
     const auto& finest = kUsual[fitting.back()];
-    if (fitting.size() == 1 || (fitting.size() == 2 && finest[1] == kUsual[fitting[0]][0])) {
-      return pre::find(finest[0]);
+    if (fitting.size() == 1 || (fitting.size() == 2 && finest.refines == kUsual[fitting[0]].name)) {
+      return pre::find(finest.name);
     }
     return fail(ErrorCode::MissingFact, {"its tokens fit several patterns (", names, ")"});
   }
@@ -77,8 +79,9 @@ class PatternEvidence {
   [[nodiscard]] TOKLOAD_NOINLINE bool cuts_at_most(const pre::Row& row, std::size_t allowed) const {
     Buffer<Range> matches;
     for (const pre::Step& step : row.steps) {
-      if (step.op < pre::Op::Split || *step.pattern == '\0') continue;
-      const Result<Regex> regex = compile({step.pattern, spec::Pattern::Syntax::Oniguruma});
+      if (step.op < pre::Op::Split || step.pattern.empty()) continue;
+      const Result<Regex> regex =
+          compile({std::string(step.pattern), spec::Pattern::Syntax::Oniguruma});
       if (!regex) return false;
       // A token that the earlier steps left whole reaches this one whole.
       for (std::size_t at = 0; at < tokens_.size(); ++at) {

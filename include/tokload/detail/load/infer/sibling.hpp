@@ -6,22 +6,9 @@
 
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/tokenizer_json/reader.hpp"
+#include "tokload/detail/spec/compare_vocabularies.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
-
-/// Whether the two have the same ordinary tokens at the same ids. Other tokens may differ, as
-/// fine-tunes rename them and converters pad with them.
-TOKLOAD_COLD inline bool has_same_tokens(const Spec& spec, const Spec& sibling) {
-  const spec::Vocabulary &ours = spec.vocabulary, &theirs = sibling.vocabulary;
-  if (theirs.size() > ours.size()) return false;
-  Buffer<std::uint8_t> added(std::max(ours.size(), sibling.vocab_size()), 0);
-  for (const AddedToken& token : sibling.added_tokens) added[to_u32(token.id)] = 1;
-  for (std::size_t id = 0; id < ours.size(); ++id) {
-    if (added[id] != 0 || (id >= theirs.size() && ours.kinds[id] != TokenKind::Normal)) continue;
-    if (id >= theirs.size() || ours.spellings()[id] != theirs.spellings()[id]) return false;
-  }
-  return true;
-}
 
 /// If the tokenizer.json beside the file has the same tokens, takes its model, its stages but for
 /// the framing, and the flags of its added tokens. `lacking` says what for. One that is damaged or
@@ -31,7 +18,8 @@ TOKLOAD_COLD inline bool adopt_sibling(Spec& spec, const Source& source, std::st
   if (source.file.name == kName || !source.folder.has(kName)) return false;
   const Result<File> file = source.folder.open(kName);
   Result<Spec> sibling = file ? read_tokenizer_json(*file) : file.error();
-  if (!sibling || !has_same_tokens(spec, *sibling) ||
+  if (!sibling ||
+      compare_vocabularies(spec.vocabulary, *sibling).likeness < Likeness::SameOrdinaryTokens ||
       sibling->model.index() != spec.model.index()) {
     spec.notes.push_back(concat({"The tokenizer.json beside the file cannot supply ", lacking, ": ",
                                  sibling ? "its tokens differ" : sibling.error().what(), "."}));

@@ -6,15 +6,16 @@
 #include <string>
 #include <string_view>
 
-#include "tokload/detail/load/families/byte_level.hpp"
+#include "tokload/detail/load/infer/known_vocabulary.hpp"
 #include "tokload/detail/load/infer/pattern_evidence.hpp"
 #include "tokload/detail/load/infer/sibling.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-inline constexpr std::string_view kHowToGivePattern =
-    "give it with --pattern NAME|REGEX or LoadOptions::pattern; names are those of GGUF's "
-    "tokenizer.ggml.pre, such as gpt-2, llama-bpe, qwen2 or gpt-4o";
+inline constexpr Advice kGivePattern{
+    Remedy::GivePattern,
+    "give it with LoadOptions::pattern, as a regular expression or a name; names are those of "
+    "GGUF's tokenizer.ggml.pre, such as gpt-2, llama-bpe, qwen2 or gpt-4o"};
 
 /// What is known of a source's pattern before any inference.
 struct PatternClues {
@@ -63,8 +64,9 @@ TOKLOAD_COLD inline Result<const pre::Row*> infer_row(Spec& spec, const Source& 
   }
   const Result<const pre::Row*> row = evidence.decide();
   if (row) return note_row(spec, *row, {"of the usual patterns, it alone fits the tokens closely"});
-  return fail(ErrorCode::MissingFact, {"records no split pattern, is no known vocabulary, and ",
-                                       row.error().what(), "; ", kHowToGivePattern});
+  return fail(ErrorCode::MissingFact,
+              {"records no split pattern, is no known vocabulary, and ", row.error().reason()},
+              kGivePattern);
 }
 
 /// A list of every way to make each token comes from a rank file, whose words are looked up whole.
@@ -128,8 +130,8 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
   if (!given.empty() && !is_regex) {
     row = pre::find(given);
     if (row == nullptr) {
-      return fail(ErrorCode::InvalidArgument,
-                  {"no split pattern is named ", quote(given), "; ", kHowToGivePattern});
+      return fail(ErrorCode::InvalidArgument, {"no split pattern is named ", quote(given)},
+                  kGivePattern);
     }
     note_row(spec, row, {"the options say so"});
     spec.normalizers.clear();

@@ -12,6 +12,17 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// A conversion from tokenizer.json gives every token the same score.
+inline bool has_usable_scores(const spec::Vocabulary& vocabulary) {
+  const double* first = nullptr;
+  for (std::size_t id = 0; id < vocabulary.scores.size(); ++id) {
+    if (vocabulary.kinds[id] != TokenKind::Normal) continue;
+    if (first == nullptr) first = &vocabulary.scores[id];
+    if (vocabulary.scores[id] != *first) return true;
+  }
+  return false;
+}
+
 class TokenOrder {
  public:
   TOKLOAD_COLD explicit TokenOrder(spec::Vocabulary vocabulary)

@@ -116,7 +116,7 @@ TOKLOAD_NOINLINE inline Result<SentencePieceProto> parse_sentencepiece(std::stri
         damaged = "denormalizer_spec";
       }
     }
-    if (damaged != nullptr) return fail(ErrorCode::Malformed, {damaged, " is damaged"});
+    if (damaged != nullptr) return fail_field(ErrorCode::Malformed, damaged, {"is damaged"});
   }
   // These two follow the pieces, so a file that is cut between fields lacks them.
   if (reader.damaged() || !has_trainer || !has_normalizer) {

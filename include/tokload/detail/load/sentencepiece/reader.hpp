@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
-#include "tokload/detail/load/families/sentencepiece.hpp"
+#include "tokload/detail/load/infer/piece_family.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -17,8 +17,7 @@ using Type = SentencePieceProto::Type;
 TOKLOAD_NOINLINE inline Result<spec::Vocabulary> make_vocabulary(const SentencePieceProto& proto,
                                                                  const PieceFamily* family) {
   VocabularyBuilder builder(proto.pieces.size() + 8, proto.pieces.size() * 10);
-  for (std::string_view head = family != nullptr ? family->head : ""; !head.empty();) {
-    const std::string_view token = take_word(head);
+  for (const std::string_view token : family != nullptr ? Names(family->head) : Names()) {
     builder.push_score(0);
     TOKLOAD_TRY(
         builder.push_back(token, token == "<unk>" ? TokenKind::Unknown : TokenKind::Control));
@@ -72,27 +71,6 @@ TOKLOAD_COLD inline spec::Model make_model(const SentencePieceProto& proto, Toke
       proto.byte_fallback};
 }
 
-/// A sidecar that gives a piece another id shows a renumbering that no family explains.
-TOKLOAD_COLD inline Status check_numbering(const Spec& spec, const Source& source) {
-  const Sidecars& sidecars = source.sidecars;
-  std::string evidence;
-  if (sidecars.has_class(piece_families::kRenumbering) ||
-      (sidecars.has_class(piece_families::kRenumberingByFile) && source.folder.has("vocab.json"))) {
-    evidence = concat({"the tokenizer_class is ", quote(sidecars.tokenizer_class())});
-  }
-  for (const Json& entry : sidecars.tokenizer_config["added_tokens_decoder"]) {
-    const TokenId id = spec.vocabulary.find(entry["content"].string());
-    const std::int64_t stated = parse_digits(entry.key()).value_or(id);
-    if (id != kNoToken && id != stated &&
-        stated < static_cast<std::int64_t>(spec.vocabulary.size())) {
-      evidence = concat({"tokenizer_config.json gives piece ", id, " the id ", stated});
-    }
-  }
-  if (evidence.empty()) return {};
-  return fail(ErrorCode::MissingFact, {"the model renumbers these pieces (", evidence,
-                                       ") in a way that is not known; load its tokenizer.json"});
-}
-
 }  // namespace sentencepiece_model
 
 TOKLOAD_COLD inline Status read_sentencepiece(const Source& source, Spec& spec) {
@@ -100,7 +78,7 @@ TOKLOAD_COLD inline Status read_sentencepiece(const Source& source, Spec& spec) 
   spec.format = Format::SentencePiece;
   TOKLOAD_ASSIGN(SentencePieceProto proto, parse_sentencepiece(source.file.bytes));
   if (!simdjson::validate_utf8(proto.unk_surface)) {
-    return fail(ErrorCode::Malformed, {"trainer_spec.unk_surface is not UTF-8"});
+    return fail_field(ErrorCode::Malformed, "trainer_spec.unk_surface", {"is not UTF-8"});
   }
   const PieceFamily* family = piece_family_of(proto, source.sidecars);
   TOKLOAD_ASSIGN(spec.vocabulary, make_vocabulary(proto, family));
@@ -129,7 +107,8 @@ TOKLOAD_COLD inline Status read_sentencepiece(const Source& source, Spec& spec) 
     add_family_framing(spec, *family, source);
   } else {
     source.frame(
-        spec, proto.type == Type::Bpe || source.sidecars.has_class("Llama CodeLlama Gemma"), false);
+        spec, proto.type == Type::Bpe || source.sidecars.has_class({"Llama", "CodeLlama", "Gemma"}),
+        false);
   }
   return {};
 }

@@ -11,10 +11,26 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace tekken {
 
 /// What the first ids mean in files that do not list them.
-inline constexpr std::string_view kOldSpecialTokens =
-    "<unk> <s> </s> [INST] [/INST] [AVAILABLE_TOOLS] [/AVAILABLE_TOOLS] [TOOL_RESULTS] "
-    "[/TOOL_RESULTS] [TOOL_CALLS] [IMG] <pad> [IMG_BREAK] [IMG_END] [PREFIX] [MIDDLE] [SUFFIX] "
-    "[SYSTEM_PROMPT] [/SYSTEM_PROMPT] [TOOL_CONTENT]";
+inline constexpr std::string_view kOldSpecialTokens[] = {"<unk>",
+                                                         "<s>",
+                                                         "</s>",
+                                                         "[INST]",
+                                                         "[/INST]",
+                                                         "[AVAILABLE_TOOLS]",
+                                                         "[/AVAILABLE_TOOLS]",
+                                                         "[TOOL_RESULTS]",
+                                                         "[/TOOL_RESULTS]",
+                                                         "[TOOL_CALLS]",
+                                                         "[IMG]",
+                                                         "<pad>",
+                                                         "[IMG_BREAK]",
+                                                         "[IMG_END]",
+                                                         "[PREFIX]",
+                                                         "[MIDDLE]",
+                                                         "[SUFFIX]",
+                                                         "[SYSTEM_PROMPT]",
+                                                         "[/SYSTEM_PROMPT]",
+                                                         "[TOOL_CONTENT]"};
 
 /// The entries of "vocab", kept apart until the config says which of them count.
 class Ranks final : public JsonTables {
@@ -38,8 +54,8 @@ class Ranks final : public JsonTables {
         }
       }
       if (!rank || !has_bytes) {
-        return fail(ErrorCode::Malformed,
-                    {"vocab[", ranks.size(), "] needs a rank, and token_bytes in base64"});
+        return fail_field(ErrorCode::Malformed, concat({"vocab[", ranks.size(), "]"}),
+                          {"needs a rank, and token_bytes in base64"});
       }
       spellings.close();
       ranks.push_back(*rank);
@@ -56,12 +72,11 @@ class Ranks final : public JsonTables {
 TOKLOAD_COLD inline std::vector<TokenRequest> read_special_tokens(const Fields& root,
                                                                   std::size_t count) {
   std::vector<TokenRequest> tokens;
-  std::string_view old_names = root.has("special_tokens") ? "" : kOldSpecialTokens;
+  const Names old_names = root.has("special_tokens") ? Names() : Names(kOldSpecialTokens);
   for (std::size_t id = 0; id < count; ++id) {
-    const std::string_view name = take_word(old_names);
-    tokens.push_back(
-        special_token(name.empty() ? concat({"<SPECIAL_", id, ">"}) : std::string(name),
-                      static_cast<TokenId>(id)));
+    tokens.push_back(special_token(
+        id < old_names.size() ? std::string(old_names[id]) : concat({"<SPECIAL_", id, ">"}),
+        static_cast<TokenId>(id)));
   }
   if (!root.has("special_tokens")) return tokens;
   std::size_t position = 0;
@@ -103,8 +118,8 @@ TOKLOAD_COLD inline Status read_tekken(const Source& source, Spec& spec) {
     TOKLOAD_TRY(builder.close(id));
   }
   if (builder.size() < size) {
-    return fail(ErrorCode::Malformed, {"config.default_vocab_size is ", size, ", but only ",
-                                       builder.size(), " ids have a token"});
+    return fail_field(ErrorCode::Malformed, "config.default_vocab_size",
+                      {"is ", size, ", but only ", builder.size(), " ids have a token"});
   }
   TOKLOAD_ASSIGN(spec.vocabulary, std::move(builder).finish());
   TOKLOAD_TRY(use_ranks(spec));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tokload/detail/load/common/added_tokens.hpp"
+#include "tokload/detail/load/common/lists.hpp"
 #include "tokload/detail/load/tokenizer_json/stages.hpp"
 #include "tokload/detail/load/tokenizer_json/vocabulary.hpp"
 
@@ -47,7 +48,8 @@ TOKLOAD_COLD inline spec::Bpe read_bpe(const Fields& model, Spec& spec) {
 
 TOKLOAD_COLD inline spec::Model read_model(const Fields& model, Spec& spec) {
   const std::string type = model_type(model, spec);
-  if (!is_listed("BPE Unigram WordPiece WordLevel", type)) json_stages::refuse_type(model, type);
+  if (!is_listed({"BPE", "Unigram", "WordPiece", "WordLevel"}, type))
+    json_stages::refuse_type(model, type);
   TokenId& unk = spec.roles.unk;
   if (type == "Unigram") {
     static_cast<void>(model.array("vocab"));

@@ -6,6 +6,7 @@
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
+#include "tokload/detail/load/infer/casing.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -20,13 +21,14 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_token_lines(std::string_vi
 
 TOKLOAD_COLD inline Status read_vocab_txt(const Source& source, Spec& spec) {
   spec.format = Format::VocabTxt;
-  if (source.sidecars.has_class("BertJapanese Bertweet CpmAnt Esm Phobert RoFormer")) {
+  if (source.sidecars.has_class(
+          {"BertJapanese", "Bertweet", "CpmAnt", "Esm", "Phobert", "RoFormer"})) {
     return fail(ErrorCode::Unsupported,
                 {"belongs to ", quote(source.sidecars.tokenizer_class()),
                  ", a tokenizer_class that does not cut words as BERT does"});
   }
   TOKLOAD_ASSIGN(spec.vocabulary, read_token_lines(source.file.text()));
-  TOKLOAD_TRY(give_roles(spec, "- - [UNK] [PAD] [MASK] [CLS] [SEP]"));
+  TOKLOAD_TRY(give_roles(spec, kBertRoles));
   TOKLOAD_TRY(source.complete(spec));
   const Roles& roles = spec.roles;
   if (static_cast<std::size_t>(roles.unk) >= spec.vocabulary.size()) {

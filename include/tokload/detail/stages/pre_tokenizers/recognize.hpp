@@ -8,13 +8,11 @@
 
 #include "tokload/detail/regex/analysis.hpp"
 #include "tokload/detail/regex/parser.hpp"
+#include "tokload/detail/spec/pattern.hpp"
 #include "tokload/detail/stages/pre_tokenizers/split_family.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
-
-inline constexpr std::string_view kGpt2Pattern =
-    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
 
 /// Reads a pattern's alternatives in order, and compares each with the trees of known ones.
 class FamilyRecognizer {

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "tokload/detail/support/errors.hpp"
+#include "command.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::cli {
 
 /// `text` as one word, which is printable and in which no shell finds anything to run or expand.
 inline std::string shell_word(std::string_view text) {
@@ -24,7 +24,7 @@ inline std::string shell_word(std::string_view text) {
       // In octal, so that the word is still inert in a shell that lacks $'...'.
       word += '\\';
       for (const int shift : {6, 3, 0})
-        word += static_cast<char>('0' + (byte_of(byte) >> shift & 7));
+        word += static_cast<char>('0' + (detail::byte_of(byte) >> shift & 7));
     }
   }
   return word + "'";
@@ -32,7 +32,7 @@ inline std::string shell_word(std::string_view text) {
 
 /// The same for a path, which must not read as an option.
 inline std::string shell_path(std::string_view path) {
-  return shell_word(concat({starts_with(path, "-") ? "./" : "", path}));
+  return shell_word(concat({detail::starts_with(path, "-") ? "./" : "", path}));
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::cli

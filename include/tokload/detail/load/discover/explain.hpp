@@ -1,0 +1,47 @@
+// Says plainly why a file is no tokenizer, or is passed over.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tokload/detail/load/discover/sniff.hpp"
+
+namespace tokload::TOKLOAD_DETAIL {
+
+/// Why a file of a kind that is no tokenizer cannot be loaded, and what to do.
+TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
+  static constexpr struct {
+    FileKind kind;
+    std::string_view reason;
+    Advice advice;
+  } kMistakes[] = {
+      {FileKind::Empty, "is empty", {Remedy::FetchAgain, "download it again"}},
+      {FileKind::LfsPointer,
+       "is a Git LFS pointer, not the file itself",
+       {Remedy::FetchAgain, "fetch that with `git lfs pull` or `hf download`"}},
+      {FileKind::WebPage,
+       "is an HTML page, such as a server sends for a log-in or an error",
+       {Remedy::FetchAgain, "download the raw file"}},
+      {FileKind::Utf16, "is saved as UTF-16", {Remedy::Unwrap, "save it as UTF-8"}},
+      {FileKind::Weights,
+       "holds a model's weights or is a zip archive, not a tokenizer",
+       {Remedy::OtherSource, "give the folder that holds tokenizer.json or tokenizer.model"}},
+      {FileKind::Archive, "is compressed", {Remedy::Unwrap, "unpack it first"}},
+  };
+  for (const auto& mistake : kMistakes) {
+    if (mistake.kind == kind) return fail(ErrorCode::Malformed, {mistake.reason}, mistake.advice);
+  }
+  return fail(ErrorCode::Malformed,
+              {"is cut off, or is no tokenizer in a known format; it starts with ",
+               quote(bytes.substr(0, 60))});
+}
+
+TOKLOAD_COLD inline Error no_merges_txt() {
+  return fail(ErrorCode::MissingFact, {"has no merges.txt beside it, which says how tokens merge"});
+}
+
+TOKLOAD_COLD inline std::string lfs_note(std::string_view name) {
+  return concat({printable(name), " is only a Git LFS pointer, and is passed over."});
+}
+
+}  // namespace tokload::TOKLOAD_DETAIL
