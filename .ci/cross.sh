@@ -13,7 +13,7 @@ cmake -S . -B "$folder" --log-level=WARNING --no-warn-unused-cli \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -Wno-psabi -DSIMDJSON_NO_PORTABILITY_WARNING" \
   -DCMAKE_DISABLE_FIND_PACKAGE_simdjson=ON -DFETCHCONTENT_SOURCE_DIR_SIMDJSON="$SIMDJSON_SOURCE" \
   -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DCatch2_DIR="$folder/catch2/lib/cmake/Catch2" \
-  -DTOKLOAD_WITH_RE2=OFF -DTOKLOAD_BUILD_CLI=OFF -DTOKLOAD_BUILD_EXAMPLES=OFF -DTOKLOAD_WERROR=ON \
-  -DTOKLOAD_TEST_FILES='^(api/(cases|recorded)|stages/(models|normalizers|pre_tokenizers)/|support/)'
+  -DTOKLOAD_CHECKED=ON -DTOKLOAD_WITH_RE2=OFF -DTOKLOAD_BUILD_CLI=OFF -DTOKLOAD_BUILD_EXAMPLES=OFF -DTOKLOAD_WERROR=ON \
+  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|stages/(models|normalizers|pre_tokenizers)/|support/)'
 cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
 ctest --test-dir "$folder" --output-on-failure

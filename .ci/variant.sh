@@ -4,7 +4,7 @@ test_variant() {
   local folder=$TOKLOAD_CI_OUT/$1 flags=$2 tests=$3
   shift 3
   cmake -S . -B "$folder" --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$flags" \
-    -DTOKLOAD_BUILD_EXAMPLES=OFF "$@"
+    -DTOKLOAD_BUILD_EXAMPLES=OFF -DTOKLOAD_CHECKED=ON "$@"
   cmake --build "$folder" --parallel 2 --target tokload_tests
   "$folder/bin/tokload_tests" "$tests"
 }

@@ -13,4 +13,6 @@ ctest --output-on-failure --parallel "$jobs"
 
 if command -v swift >/dev/null && pkg-config --exists simdjson; then
   swift test --package-path "$root" --scratch-path "$PWD/swift"
+else
+  echo "Skipped the Swift tests, which need Swift and an installed simdjson."
 fi

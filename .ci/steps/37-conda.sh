@@ -1,5 +1,5 @@
 # conda-forge's current simdjson and RE2, and the llama.cpp adapter beside its libllama.
-command -v micromamba >/dev/null || { echo "micromamba is absent; not run." && exit 0; }
+command -v micromamba >/dev/null || skip "micromamba is absent"
 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/conda
 [[ -f $prefix/include/llama.h ]] || micromamba create --quiet --yes --prefix "$prefix" \
   --channel conda-forge simdjson re2 'llama.cpp=*=cpu*'
@@ -7,7 +7,11 @@ prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/conda
 . .ci/variant.sh
 test_variant conda -O0 "~[real]" -DCMAKE_PREFIX_PATH="$prefix" -DTOKLOAD_BUILD_CLI=OFF \
   -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib" \
-  -DTOKLOAD_TEST_FILES='^(api/(cases|recorded)|llama/|regex/regex|support/json)'
+  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|llama/|regex/regex|support/json)'
 grep -q "^simdjson_DIR.*=$prefix" "$TOKLOAD_CI_OUT/conda/CMakeCache.txt"
 grep -q "^re2_DIR.*=$prefix" "$TOKLOAD_CI_OUT/conda/CMakeCache.txt"
-[[ -z ${TOKLOAD_TEST_DATA:-} ]] || "$TOKLOAD_CI_OUT/conda/bin/tokload_tests" "[llama]"
+if [[ -n ${TOKLOAD_TEST_DATA:-} ]]; then
+  "$TOKLOAD_CI_OUT/conda/bin/tokload_tests" "[llama]"
+else
+  skip_part "the llama.cpp adapter, without TOKLOAD_TEST_DATA"
+fi

@@ -9,8 +9,7 @@ check() {
     -DTOKLOAD_IMPLEMENTATION -x c++ - <<<"#include <$1>"
 }
 check tokload.h g++ -std=c++23 -fno-exceptions -fno-rtti
-command -v clang++ >/dev/null || { echo "clang++ is absent; not run." && exit 0; }
 check tokload.h clang++ -std=c++17 -fno-exceptions -fno-rtti
-check tokload.h clang++ -std=c++23 -DTOKLOAD_WITH_RE2=1
+check tokload.h clang++ -std=c++23 -DTOKLOAD_WITH_RE2=1 -DTOKLOAD_CHECKED=1
 # clang warns inside the stable_sort of libstdc++ 12.
 check mend.hpp clang++ -std=c++20 -fno-exceptions -fno-rtti -Wno-deprecated-declarations

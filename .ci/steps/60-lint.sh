@@ -1,4 +1,5 @@
-# Formatting, Python's linters, and sources in ASCII.
+# The layout, formatting, Python's linters, and sources in ASCII.
+tools/check_layout.py
 git ls-files -z '*.h' '*.c' '*.hpp' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 ruff check --quiet
 ruff format --check --quiet

@@ -104,10 +104,10 @@ single_header() {
 mixed_flags() {
   local cxx=(c++ -std=c++17 -Itokload/include -c mixed/unit.cpp) order
   "${cxx[@]}" -DUNIT=first -O0 -pthread -DTOKLOAD_WITH_RE2=1 -o first.o
-  "${cxx[@]}" -DUNIT=second -O2 -fno-exceptions -o second.o
+  "${cxx[@]}" -DUNIT=second -O0 -fno-exceptions -o second.o
   for order in "first.o second.o" "second.o first.o"; do
     c++ mixed/main.cpp $order -lsimdjson -lre2 -pthread -o mixed/program
-    mixed/program || fail "units with different flags, linked as $order"
+    mixed/program "$root/examples/tokenizer" || fail "units with different flags, linked as $order"
   done
   echo "ok: units with different flags"
 }

@@ -1,4 +1,4 @@
-bool first();
-bool second();
+bool first(const char* source);
+bool second(const char* source);
 
-int main() { return first() && second() ? 0 : 1; }
+int main(int /*argc*/, char** argv) { return first(argv[1]) && second(argv[1]) ? 0 : 1; }

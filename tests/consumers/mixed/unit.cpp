@@ -1,30 +1,53 @@
 // Uses each part of the library whose code depends on the flags. Compiled once for each set.
-#include "tokload/api/tokenizer.hpp"
-#include "tokload/detail/spec/pattern.hpp"
-#include "tokload/detail/support/json.hpp"
+#include <stdexcept>
+
+#include "tokload/tokload.hpp"
 
 using namespace tokload;
-using namespace tokload::detail;
 
-bool UNIT() {
-  const Result<JsonDocument> json = parse_json(R"({"a": [1, {"b": "\u0041"}], "c": 2})");
-  if (!json || (*json)["c"].integer() != 2 || parse_json("[1] 2")) return false;
+namespace {
 
-  const Result<Regex> regex = compile({"a+|b", spec::Pattern::Syntax::Oniguruma});
-  Buffer<char> text;
-  append(text, "aa b");
-  Buffer<Range> matches;
-  if (!regex || !regex->find_all(view(text), matches) || matches.size() != 2) return false;
+/// Only RE2 can finish this search.
+bool runs_on_re2() {
+  const auto regex = detail::compile({"(a+)+b", detail::spec::Pattern::Syntax::Oniguruma});
+  detail::Buffer<char> text(100, 'a');
+  detail::Buffer<detail::Range> matches;
+  return regex && regex->find_all(view(text), matches);
+}
 
-  const Result<int> failure = fail(ErrorCode::Io, {"failure"});
 #if TOKLOAD_HAS_EXCEPTIONS
+/// The code of a unit without exceptions would end the process here.
+bool passes_on_a_workers_exception(const Tokenizer& tokenizer) {
+  static thread_local bool is_caller = false;
+  is_caller = true;
+  const Executor on_another_thread = [](std::size_t count, const auto& task) {
+    std::thread([&] {
+      for (std::size_t at = 0; at < count; ++at) task(at);
+    }).join();
+  };
+  const std::string text(100000, ' ');
+  const TextList texts(&text, 4, [](const void* only, std::size_t) -> std::string_view {
+    if (!is_caller) throw std::range_error("from a worker");
+    return *static_cast<const std::string*>(only);
+  });
+  EncodeOptions options;
+  options.executor = &on_another_thread;
   try {
-    unwrap(Result<int>(failure.error()));
-  } catch (const Error&) {
+    tokenizer.encode_batch(texts, options).value();
+  } catch (const std::range_error&) {
     return true;
   }
   return false;
-#else
-  return unwrap(Result<int>(failure.error())) == 0;
+}
 #endif
+
+}  // namespace
+
+bool UNIT(const char* source) {
+  const Result<Tokenizer> tokenizer = Tokenizer::try_load(source);
+  if (!tokenizer || !tokenizer->encode_batch({"One text", "Another"})) return false;
+#if TOKLOAD_HAS_EXCEPTIONS
+  if (!passes_on_a_workers_exception(*tokenizer)) return false;
+#endif
+  return runs_on_re2() == (TOKLOAD_HAS_RE2 != 0);
 }

@@ -159,6 +159,8 @@ inline std::vector<DecoderList> chains_to_try(std::mt19937& random, std::size_t 
     if (!chain.name.empty()) chains.push_back(chain.stages);
     pool.insert(pool.end(), chain.stages.begin(), chain.stages.end());
   }
+  // Here even an empty token waits for the next.
+  chains.push_back({spec::Metaspace{std::string(utf8::kSpaceMark)}, spec::BpeDecoder{""}});
   while (count-- != 0) {
     DecoderList& stages = chains.emplace_back();
     for (auto size = random() % 5; size != 0; --size)

@@ -31,6 +31,7 @@ class ChunkEncoder {
     encoder_.words.start(space_);
     TOKLOAD_TRY(enqueue(chunk, continues));
     TOKLOAD_TRY(encoder_.words.flush(space_));
+    TOKLOAD_ASSERT(has_no_stand_in(scratch_.ids));
     if (job_.plain == nullptr || details_ || !model_made_markup()) return {};
     // Only offsets tell whether that came from plain text.
     details_ = true;

@@ -85,6 +85,8 @@ class BatchEncoder {
       bytes += job.text.size() + 1;
     }
     if (!encoder_.words.flush(space)) return {at, false};
+    TOKLOAD_ASSERT(has_no_stand_in(space.scratch.ids) &&
+                   space.scratch.text_ends.size() == at - first);
     deliver(first, space.scratch);
     return {at, true};
   }

@@ -51,6 +51,7 @@ class IdQueue {
                Buffer<std::uint32_t>& text_ends) {
     finish_probes(cache);
     if (words_.size() != 0 || has_text_ends_) return resolve(model, cache, output, ids, text_ends);
+    TOKLOAD_ASSERT(has_no_stand_in(staged_));
     if (ids.empty())
       ids.swap(staged_);
     else
@@ -89,6 +90,7 @@ class IdQueue {
       if (*at == kTextEnd) {
         text_ends.push_back(to_u32(ids.size()));
       } else {
+        TOKLOAD_ASSERT(to_u32(kTextEnd - 1 - *at) < self.words_.size());
         const Span<const TokenId> word = self.found_[to_u32(kTextEnd - 1 - *at)].ids;
         out = WordCache::copy(word, ids.room(word.size() + static_cast<std::size_t>(end - at)));
       }

@@ -42,6 +42,7 @@ class Stages {
 
   /// Splits `pieces.text`, which is not empty, into `pieces.ranges`.
   Status pre_tokenize(Pieces& pieces, Buffer<Range>& spare) const {
+    TOKLOAD_ASSERT(!pieces.text.bytes.empty() && is_padded(pieces.text.bytes));
     pieces.ranges.clear();
     pieces.ranges.push_back({0, pieces.text.size()});
     const std::size_t most = most_grown(pieces.text.size());
@@ -49,6 +50,7 @@ class Stages {
       spare.clear();
       TOKLOAD_TRY(step->split(pieces, spare));
       pieces.ranges.swap(spare);
+      TOKLOAD_ASSERT(pieces.are_in_order());
       if (pieces.text.bytes.size() > most) return text_grew_too_much("pre-tokenized");
     }
     return {};

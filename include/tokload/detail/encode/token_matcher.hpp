@@ -50,7 +50,9 @@ class TokenMatcher {
         : matcher_(matcher),
           text_(padded),
           parse_special_(parse_special),
-          at_(matcher.can_match(parse_special) ? 0 : padded.size()) {}
+          at_(matcher.can_match(parse_special) ? 0 : padded.size()) {
+      TOKLOAD_ASSERT(is_padded(padded));
+    }
 
     /// The next token, with the bytes that it takes; or null. A match that `is_barred(id, bytes)`
     /// counts as none, so a shorter or a later one can take its place.

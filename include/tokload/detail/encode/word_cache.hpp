@@ -14,6 +14,12 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// A negative id is a stand-in: it keeps the place of a word whose ids the model has yet to give.
+/// One may be in the queue or the cache while a call runs, and never in a result.
+inline bool has_no_stand_in(Span<const TokenId> ids) {
+  return std::none_of(ids.begin(), ids.end(), [](TokenId id) { return id < 0; });
+}
+
 /// One thread's memory of the ids of recent words, about 3 MiB shared by all its tokenizers.
 /// Words must be over-readable by kPadding, and so are the ids that it gives.
 class WordCache {
@@ -52,12 +58,16 @@ class WordCache {
     void clear() { count_ = 0; }
 
     /// Keeps the place of one id, or stand-in, among the words.
-    TOKLOAD_ALWAYS_INLINE void add_id(TokenId id) { set_id(count_++, id); }
+    TOKLOAD_ALWAYS_INLINE void add_id(TokenId id) {
+      TOKLOAD_ASSERT(room() != 0);
+      set_id(count_++, id);
+    }
 
     /// `stand_in_for(word)` takes the place of a word that is not short.
     template <class StandInFor>
     TOKLOAD_ALWAYS_INLINE void add_words(const WordCache& cache, const char* text,
                                          Span<const Range> words, const StandInFor& stand_in_for) {
+      TOKLOAD_ASSERT(words.size() <= room());
       const Bucket* const buckets = cache.buckets_.data();
       const std::uint64_t tag = cache.tag_;
       const unsigned shift = cache.bucket_shift_;
@@ -158,6 +168,7 @@ class WordCache {
   /// `ids` are not negative. Ends the life of the ids that the cache gave.
   TOKLOAD_ALWAYS_INLINE void insert(std::string_view word, std::uint64_t hash,
                                     Span<const TokenId> ids) {
+    TOKLOAD_ASSERT(has_no_stand_in(ids) && is_padded(word));
     ++inserted_;
     if (word.size() > kShortBytes) return insert_long(word, hash, ids);
     const Bytes16 key = key_of(word.data(), word.size());
@@ -208,6 +219,7 @@ class WordCache {
   }
 
   TOKLOAD_ALWAYS_INLINE void insert_stand_in(Bytes16 key, TokenId stand_in) {
+    TOKLOAD_ASSERT(stand_in < 0);
     Bucket& bucket = buckets_[bucket_of(key)];
     bucket[1] = bucket[0];
     bucket[0] = {key, {stand_in, 0, 0, ~1}};
@@ -224,6 +236,7 @@ class WordCache {
     const std::uint32_t noted = to_u32(hash) & ~kPlaceMask;
     if (std::exchange(entry, noted) != noted && word.size() > kClauseBytes) return;
     entry = noted | to_u32(place);
+    log_.room(end - place);
     log_[place] = static_cast<TokenId>(ids.size() << 16 | header_of(word));
     char* bytes = reinterpret_cast<char*>(copy(ids, &log_[place + 1]));
     for (std::size_t at = 0; at < word.size(); at += 64) std::memcpy(bytes + at, &word[at], 64);

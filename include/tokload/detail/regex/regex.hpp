@@ -49,6 +49,7 @@ class Regex {
   /// after another match, and none at all in an empty text. If the text `continues` an earlier
   /// one, \A and ^ do not hold at its start. Fails only if the budget of steps runs out.
   Status find_all(std::string_view padded, Buffer<Range>& matches, bool continues = false) const {
+    TOKLOAD_ASSERT(is_padded(padded));
     if (literal_) {
       literal_->find_all(padded, matches);
     } else if (!padded.empty() && may_match(padded)) {

@@ -8,12 +8,9 @@
 
 #include "tokload/detail/support/hints.hpp"
 #include "tokload/detail/support/memory.hpp"
+#include "tokload/detail/support/padding.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
-
-/// Bytes that may be read past the end of a Buffer, a Table or a Text, so that fixed-width loads
-/// need no tail case. Their values mean nothing. A Buffer's may also be written.
-inline constexpr std::size_t kPadding = 128;
 
 /// A growable, padded array of plain data that does not initialise its elements.
 template <class T>
@@ -29,7 +26,9 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_ != nullptr) deallocate(data_, bytes_for(capacity_));
+    if (data_ == nullptr) return;
+    set_reach(capacity_);
+    deallocate(data_, bytes_for(capacity_));
   }
 
   [[nodiscard]] T* data() { return data_; }
@@ -40,21 +39,39 @@ class Buffer {
   [[nodiscard]] T* end() { return data_ + size_; }
   [[nodiscard]] const T* begin() const { return data_; }
   [[nodiscard]] const T* end() const { return data_ + size_; }
-  [[nodiscard]] T& back() { return data_[size_ - 1]; }
-  T& operator[](std::size_t at) { return data_[at]; }
-  const T& operator[](std::size_t at) const { return data_[at]; }
+  [[nodiscard]] T& back() { return (*this)[size_ - 1]; }
+  /// Also reaches into the room that was made, and gives the address just past it.
+  T& operator[](std::size_t at) {
+    TOKLOAD_ASSERT(at <= reach());
+    return data_[at];
+  }
+  const T& operator[](std::size_t at) const {
+    TOKLOAD_ASSERT(at <= reach());
+    return data_[at];
+  }
 
   /// Makes room for `count` more elements and returns the end, to write at before `set_end`.
   TOKLOAD_ALWAYS_INLINE T* room(std::size_t count) {
     if (TOKLOAD_UNLIKELY(count >= capacity_ - size_)) grow(size_ + count + 1);
+    set_reach(std::max(reach(), size_ + count));
     return end();
   }
-  void set_end(const T* end) { size_ = static_cast<std::size_t>(end - data_); }
+  void set_end(const T* end) {
+    TOKLOAD_ASSERT(data_ <= end && end <= data_ + reach());
+    size_ = static_cast<std::size_t>(end - data_);
+  }
 
-  void clear() { size_ = 0; }
+  /// Says that the room beyond the end will not be used.
+  void close_room() { set_reach(size_); }
+
+  void clear() {
+    size_ = 0;
+    set_reach(0);
+  }
   void resize(std::size_t size) {
     if (size >= capacity_) grow(size + 1);
     size_ = size;
+    set_reach(size);
   }
   void assign(std::size_t size, const T& value) {
     clear();
@@ -65,7 +82,10 @@ class Buffer {
     *room(1) = value;
     ++size_;
   }
-  void pop_back() { --size_; }
+  void pop_back() {
+    TOKLOAD_ASSERT(size_ != 0);
+    --size_;
+  }
   /// `from` must not point into this buffer.
   void append(const T* from, std::size_t count) {
     T* to = room(count);
@@ -78,6 +98,9 @@ class Buffer {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
+#if TOKLOAD_HAS_CHECKS
+    std::swap(reach_, other.reach_);
+#endif
   }
 
  private:
@@ -89,8 +112,33 @@ class Buffer {
     grown.data_ = static_cast<T*>(allocate(bytes_for(grown.capacity_)));
     grown.size_ = size_;
     if (size_ != 0) std::memcpy(grown.data_, data_, size_ * sizeof(T));
+#if TOKLOAD_HAS_CHECKS
+    grown.reach_ = grown.capacity_;
+    grown.set_reach(size_);
+#endif
     swap(grown);
   }
+
+  // The elements that may be touched: those in use, and the room made since the last `clear` or
+  // `resize`. Only a checked build keeps count.
+#if TOKLOAD_HAS_CHECKS
+  [[nodiscard]] std::size_t reach() const { return reach_; }
+  void set_reach(std::size_t reach) {
+    // AddressSanitizer poisons in grains of eight bytes.
+    const auto end_of = [this](std::size_t count) {
+      return reinterpret_cast<const char*>(data_) +
+             std::min((bytes_for(count) + 7) / 8 * 8, bytes_for(capacity_));
+    };
+    if (reach != reach_)
+      set_poisoned(end_of(std::min(reach, reach_)), end_of(std::max(reach, reach_)),
+                   reach < reach_);
+    reach_ = reach;
+  }
+  std::size_t reach_ = 0;
+#else
+  [[nodiscard]] std::size_t reach() const { return capacity_; }
+  void set_reach(std::size_t /*reach*/) {}
+#endif
 
   T* data_ = nullptr;
   std::size_t size_ = 0;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tokload/detail/support/bits.hpp"
+#include "tokload/detail/support/padding.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -27,6 +28,7 @@ inline constexpr std::array<Bytes16, 17> kFirstBytes = [] {
 
 /// The first `size` (at most 16) of 16 readable bytes.
 TOKLOAD_ALWAYS_INLINE Bytes16 load_first(const char* padded, std::size_t size) {
+  TOKLOAD_ASSERT(size <= 16);
   return {load<std::uint64_t>(padded) & kFirstBytes[size].low,
           load<std::uint64_t>(padded + 8) & kFirstBytes[size].high};
 }
@@ -38,6 +40,7 @@ TOKLOAD_ALWAYS_INLINE std::uint64_t mix(Bytes16 bytes) {
 
 /// Hashes text that may be over-read by 16 bytes.
 TOKLOAD_ALWAYS_INLINE std::uint64_t hash_padded(std::string_view text) {
+  TOKLOAD_ASSERT(is_padded(text, 16));
   std::uint64_t hash = text.size();
   for (;; text.remove_prefix(16)) {
     hash += mix(load_first(text.data(), std::min<std::size_t>(text.size(), 16)));

@@ -18,6 +18,7 @@
 #include <string_view>
 
 #include "tokload/detail/support/bits.hpp"
+#include "tokload/detail/support/padding.hpp"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
@@ -337,6 +338,7 @@ struct FindKernel {
 
 /// The first position from `at` whose byte is in `set`, or the size of the text.
 inline std::size_t find(std::string_view padded, std::size_t at, const ByteSet& set) {
+  TOKLOAD_ASSERT(is_padded(padded, kBlock));
   return run<FindKernel>(padded, at, set);
 }
 

@@ -18,6 +18,7 @@ struct BasicStrings {
 
   [[nodiscard]] std::size_t size() const { return offsets.empty() ? 0 : offsets.size() - 1; }
   std::string_view operator[](std::size_t at) const {
+    TOKLOAD_ASSERT(at < size());
     return {bytes.data() + offsets[at], offsets[at + 1] - offsets[at]};
   }
 };

@@ -15,6 +15,7 @@ class Table {
  public:
   Table() = default;
   Table(Buffer<T>&& elements) : data_(elements.data()), size_(elements.size()) {
+    elements.close_room();
     owner_ = std::make_shared<Buffer<T>>(std::move(elements));
   }
   /// A view of memory that `owner`, or else the caller, keeps alive.
@@ -26,7 +27,10 @@ class Table {
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] const T* begin() const { return data_; }
   [[nodiscard]] const T* end() const { return data_ + size_; }
-  const T& operator[](std::size_t at) const { return data_[at]; }
+  const T& operator[](std::size_t at) const {
+    TOKLOAD_ASSERT(at < size_);
+    return data_[at];
+  }
 
   /// The same memory, as whole elements of another type.
   template <class U>

@@ -28,10 +28,12 @@ struct Text {
 
   [[nodiscard]] std::uint32_t size() const { return to_u32(bytes.size()); }
   [[nodiscard]] std::string_view operator[](Range range) const {
+    TOKLOAD_ASSERT(range.begin <= range.end && range.end <= size());
     return {bytes.data() + range.begin, range.size()};
   }
 
   [[nodiscard]] Range origin(std::size_t at) const {
+    TOKLOAD_ASSERT(at < size());
     if (origins != nullptr) return origins[at];
     const std::uint32_t start = to_u32(utf8::char_start(bytes, at));
     return {base + start, base + start + utf8::char_size(bytes[start])};
@@ -42,6 +44,7 @@ struct Text {
   }
   /// `range` is not empty.
   [[nodiscard]] Text slice(Range range) const {
+    TOKLOAD_ASSERT(!range.empty());
     if (origins == nullptr) return {(*this)[range], nullptr, base + range.begin};
     return {(*this)[range], origins + range.begin, origins[range.begin].begin};
   }
@@ -77,6 +80,7 @@ class Rewriter {
  public:
   Rewriter(const Text& input, TextBuffer& output, bool tracks_origins)
       : input_(input), output_(output), tracks_origins_(tracks_origins) {
+    TOKLOAD_ASSERT(is_padded(input.bytes));
     output.bytes.clear();
     output.origins.clear();
   }
@@ -88,6 +92,7 @@ class Rewriter {
 
   /// Drops the input from `begin` up to `end`; what `write` is given next takes its place.
   TOKLOAD_ALWAYS_INLINE void remove(std::size_t begin, std::size_t end) {
+    TOKLOAD_ASSERT(copied_ <= begin && begin <= end && end <= input_.size());
     edited_ = true;
     copy_up_to(begin);
     copied_ = end;

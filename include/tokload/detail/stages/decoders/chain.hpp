@@ -69,7 +69,7 @@ class DecoderChain {
   /// Whether `state` is past the start of the text, with nothing held back.
   [[nodiscard]] bool is_at_rest(const ChainState& state) const {
     for (std::size_t i = 0; i < state.size(); ++i) {
-      if (!state[i].held.empty() || !state[i].pending.empty()) return false;
+      if (!state[i].held.empty() || !state[i].pending.empty() || state[i].waiting) return false;
       if (!(i < token_steps_ ? state[i].started : state[i].inside)) return false;
     }
     return true;

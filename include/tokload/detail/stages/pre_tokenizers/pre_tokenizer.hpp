@@ -16,6 +16,16 @@ struct Pieces {
   Buffer<Range> matches;  ///< For a stage's own use.
   TextBuffers buffers;
 
+  /// For assertions: no range is empty, overlaps the one before, or passes the end of the text.
+  [[nodiscard]] bool are_in_order() const {
+    std::uint32_t end = 0;
+    for (const Range range : ranges) {
+      if (range.begin < end || range.end <= range.begin) return false;
+      end = range.end;
+    }
+    return end <= text.size();
+  }
+
   Rewriter rewrite() { return {text, buffers.beside(text), tracks_origins}; }
 };
 
