@@ -26,7 +26,6 @@ TEST_CASE("the table gives what the chain gives") {
       const DecodeOptions options{random() % 2 == 0, false, random() % 4 == 0, random() % 4 == 0};
       const BadBytes bad_bytes = options.raw_bytes ? BadBytes::Kept : BadBytes::AsReference;
       const std::string plain = decode_plainly(detokenizer, ids, options, bad_bytes);
-      if (detokenizer.decode(ids, options).value() == plain) continue;
       CAPTURE(index, ids, options.skip_special, options.raw_bytes, options.continues);
       REQUIRE(detokenizer.decode(ids, options).value() == plain);
     }

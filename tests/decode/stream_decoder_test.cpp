@@ -50,7 +50,6 @@ TEST_CASE("a stream gives what one call gives") {
         whole = decode_plainly(detokenizer, ids, options, BadBytes::Replaced);
       }
       const std::string joined = join_whole_characters(pieces_of(detokenizer, state, ids));
-      if (joined == whole) continue;
       CAPTURE(index, ids, state.skip_special);
       REQUIRE(joined == whole);
     }
