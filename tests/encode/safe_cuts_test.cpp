@@ -1,5 +1,5 @@
 #include "subjects.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 
 namespace safe_cuts_test {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "fuzz/targets.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/load/families/pre_table.hpp"
 #include "tokload/tokload.hpp"
 

@@ -33,14 +33,13 @@ std::pair<Ids, std::string> behaviour_of(const Tokenizer& tokenizer) {
 /// The refusal names one of the files, since a fault in one can show in another.
 std::optional<Tokenizer> check_outcome(const Result<Tokenizer>& result, const Files& files) {
   if (result) {
-    if (const std::string_view broken = exercise(*result); !broken.empty()) FAIL_CHECK(broken);
+    CHECK(std::string(exercise(*result)) == "");
     return *result;
   }
   const std::string message = result.error().what();
   const auto is_named = [&](const auto& file) { return contains(message, file.first); };
-  if (!is_presentable(result.error()) || std::none_of(files.begin(), files.end(), is_named)) {
-    FAIL_CHECK(message);
-  }
+  CAPTURE(message);
+  CHECK((is_presentable(result.error()) && std::any_of(files.begin(), files.end(), is_named)));
   return std::nullopt;
 }
 

@@ -18,9 +18,7 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 class Pipeline;
-enum class Keep : std::uint8_t;
 struct Access;
-struct Spec;
 
 /// The value. On failure it throws or, in a build without exceptions, gives an empty one. This and
 /// its callers are always inlined, so that each unit of a program gets its own kind.
@@ -130,20 +128,3 @@ class Tokenizer {
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE
 TOKLOAD_END_NAMESPACE
-
-namespace tokload::TOKLOAD_DETAIL {
-
-/// The way into a Tokenizer for the library's other classes.
-struct Access {
-  static const Pipeline& pipeline(const Tokenizer& tokenizer) { return *tokenizer.pipeline_; }
-  static Tokenizer wrap(std::shared_ptr<const Pipeline> pipeline) {
-    return Tokenizer(std::move(pipeline));
-  }
-};
-
-Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep);
-/// As Tokenizer::try_load, but keeping the whole Spec.
-Result<Tokenizer> load_whole(const std::filesystem::path& source, const LoadOptions& options = {});
-Result<Tokenizer> load_whole(Span<const MemoryFile> files, const LoadOptions& options = {});
-
-}  // namespace tokload::TOKLOAD_DETAIL

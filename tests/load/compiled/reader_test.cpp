@@ -1,5 +1,5 @@
 #include "load/loading.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/write/compiled.hpp"
 
 namespace compiled_test {

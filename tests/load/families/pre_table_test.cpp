@@ -1,7 +1,7 @@
 // The rows for GGUF's `pre` names, against what tools/record/pre_names.py recorded.
 #include <set>
 #include "load/loading.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/write/pre_name.hpp"
 

@@ -127,7 +127,7 @@ struct Owned {
 /// A Detokenizer with the table that it refers to.
 struct Decoding : Owned, Detokenizer {
   Decoding(const Spec& spec, const std::vector<AddedToken>& as_decoded)
-      : Owned{TokenTable(spec, Spelling::Raw, as_decoded)},
+      : Owned{TokenTable(spec, as_decoded)},
         Detokenizer(DecoderChain::make(spec.decoders).value(), tokens, spec.model_vocab_size) {}
 };
 

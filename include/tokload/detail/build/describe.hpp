@@ -20,23 +20,6 @@ TOKLOAD_COLD inline ModelKind kind_of(const spec::Model& model) {
                                                         : ModelKind::WordLevel;
 }
 
-TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
-  const auto is_byte_level = [](const auto& stage) {
-    return std::holds_alternative<spec::ByteLevel>(stage);
-  };
-  if (std::any_of(spec.pre_tokenizers.begin(), spec.pre_tokenizers.end(), is_byte_level) ||
-      std::any_of(spec.normalizers.begin(), spec.normalizers.end(), is_byte_level)) {
-    return Spelling::ByteLevel;
-  }
-  const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
-  const auto* unigram = std::get_if<spec::Unigram>(&spec.model);
-  const auto* words = std::get_if<spec::WordLevel>(&spec.model);
-  const bool falls_back = (bpe != nullptr && bpe->byte_fallback) ||
-                          (unigram != nullptr && unigram->byte_fallback) ||
-                          (words != nullptr && words->byte_fallback);
-  return falls_back ? Spelling::ByteFallback : Spelling::Raw;
-}
-
 /// Few files name these roles, so added tokens get them by their published spellings.
 TOKLOAD_COLD inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
   for (const PublishedSpelling& known : kPublishedSpellings) {

@@ -70,7 +70,7 @@ class Pipeline {
       : spec_(std::move(spec)),
         store_(std::move(store)),
         info_(describe(spec_, parts.framing)),
-        tokens_(spec_, info_.spelling, std::move(parts.added.as_decoded)),
+        tokens_(spec_, std::move(parts.added.as_decoded)),
         encoder_{spec_,
                  info_,
                  tokens_,

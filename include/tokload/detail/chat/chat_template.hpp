@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tokload/api/chat_template.hpp"
-#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/chat/renderer.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {

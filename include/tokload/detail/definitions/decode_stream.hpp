@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tokload/api/decode_stream.hpp"
-#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/decode/stream_decoder.hpp"
+#include "tokload/detail/definitions/access.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 

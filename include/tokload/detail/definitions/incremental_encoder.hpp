@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "tokload/api/incremental_encoder.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/encode/encode_ids.hpp"
 #include "tokload/detail/encode/input_job.hpp"
 

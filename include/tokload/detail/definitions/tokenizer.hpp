@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tokload/api/tokenizer.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/encode/encode_batch.hpp"
 #include "tokload/detail/encode/encode_full.hpp"
 #include "tokload/detail/encode/input_job.hpp"

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "tokload/api/tokenizer.hpp"
-#include "tokload/detail/build/pipeline.hpp"
+#include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/load/discover/sidecars.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {

@@ -2,6 +2,7 @@
 // pipeline is built from one and knows no file.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <variant>
@@ -125,5 +126,22 @@ struct Spec {
     return size;
   }
 };
+
+TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
+  const auto is_byte_level = [](const auto& stage) {
+    return std::holds_alternative<spec::ByteLevel>(stage);
+  };
+  if (std::any_of(spec.pre_tokenizers.begin(), spec.pre_tokenizers.end(), is_byte_level) ||
+      std::any_of(spec.normalizers.begin(), spec.normalizers.end(), is_byte_level)) {
+    return Spelling::ByteLevel;
+  }
+  const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+  const auto* unigram = std::get_if<spec::Unigram>(&spec.model);
+  const auto* words = std::get_if<spec::WordLevel>(&spec.model);
+  const bool falls_back = (bpe != nullptr && bpe->byte_fallback) ||
+                          (unigram != nullptr && unigram->byte_fallback) ||
+                          (words != nullptr && words->byte_fallback);
+  return falls_back ? Spelling::ByteFallback : Spelling::Raw;
+}
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -12,6 +12,10 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+inline TokenKind kind_of_added(bool special) {
+  return special ? TokenKind::Control : TokenKind::UserDefined;
+}
+
 /// The model's vocabulary and the added tokens as one. Where they share an id, the added token
 /// wins. It shares the Spec's large arrays, so it is quick to make.
 class TokenTable {
@@ -26,10 +30,10 @@ class TokenTable {
   };
 
   /// `as_decoded` is the Spec's added tokens, in their order, as they decode.
-  TokenTable(const Spec& spec, Spelling spelling, std::vector<AddedToken> as_decoded)
+  TokenTable(const Spec& spec, std::vector<AddedToken> as_decoded)
       : vocabulary_(spec.vocabulary),
         size_(spec.vocab_size()),
-        has_byte_tokens_(spelling == Spelling::ByteFallback),
+        has_byte_tokens_(spelling_of(spec) == Spelling::ByteFallback),
         as_decoded_(std::move(as_decoded)),
         is_added_(size_) {
     TOKLOAD_ASSERT(as_decoded_.size() == spec.added_tokens.size());
@@ -45,7 +49,7 @@ class TokenTable {
     contents_ = StringIndex(std::move(contents).finish());
     std::sort(added_.begin(), added_.end(), [](Added a, Added b) { return a.id < b.id; });
   }
-  TokenTable(const Spec& spec, Spelling spelling) : TokenTable(spec, spelling, spec.added_tokens) {}
+  explicit TokenTable(const Spec& spec) : TokenTable(spec, spec.added_tokens) {}
 
   /// The highest id + 1. Each look-up below takes any id, and sees a hole where no token has it.
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -91,10 +95,6 @@ class TokenTable {
     std::uint32_t place;  ///< In `contents_` and `as_decoded_`.
     bool special;
   };
-
-  static TokenKind kind_of_added(bool special) {
-    return special ? TokenKind::Control : TokenKind::UserDefined;
-  }
 
   /// Byte fallback only ever asks for capital digits.
   static bool is_byte_token(std::string_view spelling) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tokload/detail/load/gguf/tokens.hpp"
+#include "tokload/detail/vocabulary/token_table.hpp"
 #include "tokload/detail/write/gguf_builder.hpp"
 #include "tokload/detail/write/json.hpp"
 
@@ -125,10 +126,7 @@ inline TokenList tokens_of(const Spec& spec, Model model) {
     const bool merges = has_list && token.content.find(utf8::kSpaceMark) != std::string::npos;
     const bool keeps_score =
         is_listed && (merges ? scores[id] > kLastScore : token.special && !has_list);
-    list.set(id, token.content,
-             is_unknown      ? TokenKind::Unknown
-             : token.special ? TokenKind::Control
-                             : TokenKind::UserDefined,
+    list.set(id, token.content, is_unknown ? TokenKind::Unknown : kind_of_added(token.special),
              keeps_score ? scores[id] : kAddedScore);
   }
   return list;

@@ -131,8 +131,8 @@ class JsonWriter {
   }
 
   /// WordPiece and WordLevel must name one, even if their vocabulary lacks it.
-  [[nodiscard]] std::string_view required_unk(TokenId unk) const {
-    return unk != kNoToken                              ? spelling_of(spec_, unk)
+  [[nodiscard]] std::string required_unk(TokenId unk) const {
+    return unk != kNoToken                              ? spelling_of(unk)
            : spec_.vocabulary.find("[UNK]") == kNoToken ? "[UNK]"
                                                         : "";
   }
@@ -162,7 +162,7 @@ class JsonWriter {
     return JsonText::object(
         {{"type", "BPE"},
          {"dropout", {}},
-         {"unk_token", or_null(bpe.unk != kNoToken ? spelling_of(spec_, bpe.unk) : bpe.absent_unk)},
+         {"unk_token", or_null(bpe.unk != kNoToken ? spelling_of(bpe.unk) : bpe.absent_unk)},
          {"continuing_subword_prefix", or_null(bpe.continuing_prefix)},
          {"end_of_word_suffix", or_null(bpe.end_suffix)},
          {"fuse_unk", bpe.fuse_unk},
@@ -235,7 +235,12 @@ class JsonWriter {
          {"pad_to_multiple_of", padding.multiple_of != 0 ? padding.multiple_of : JsonText()},
          {"pad_id", id},
          {"pad_type_id", padding.type_id},
-         {"pad_token", spelling_of(spec_, id)}});
+         {"pad_token", spelling_of(id)}});
+  }
+
+  /// Of the Spec as it has been changed so far.
+  [[nodiscard]] std::string spelling_of(TokenId id) const {
+    return std::string(TokenTable(spec_).spelling(id));
   }
 
   Spec spec_;

@@ -8,6 +8,7 @@
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/base64.hpp"
 #include "tokload/detail/support/json_builder.hpp"
+#include "tokload/detail/vocabulary/token_table.hpp"
 #include "tokload/detail/write/pattern_spelling.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -15,18 +16,10 @@ namespace tokload::TOKLOAD_DETAIL {
 /// What a format cannot express, each as a phrase that can follow "cannot express".
 using Losses = std::vector<std::string>;
 
-/// The spelling of an id, as an added token or in the vocabulary; empty if it has none.
-inline std::string_view spelling_of(const Spec& spec, TokenId id) {
-  for (auto token = spec.added_tokens.rbegin(); token != spec.added_tokens.rend(); ++token) {
-    if (token->id == id) return token->content;
-  }
-  return to_u32(id) < spec.vocabulary.size() ? spec.vocabulary.spellings()[to_u32(id)] : "";
-}
-
 /// Each call appends what stands for one stage of a Spec: none, one or several of tokenizer.json's.
 class JsonStages {
  public:
-  JsonStages(const Spec& spec, Losses& losses) : spec_(spec), losses_(losses) {}
+  JsonStages(const Spec& spec, Losses& losses) : spec_(spec), tokens_(spec), losses_(losses) {}
 
   /// One stage as itself, several as a Sequence under `list_name`, and none as null.
   template <class Stage>
@@ -146,7 +139,7 @@ class JsonStages {
   void add(const spec::Template& it) {
     using Origin = spec::Template::Origin;
     if (it.origin == Origin::TemplateProcessing || it.single.size() != 3) return add_template(it);
-    const auto token = [this](TokenId id) { return JsonText::array({spelling_of(spec_, id), id}); };
+    const auto token = [this](TokenId id) { return JsonText::array({tokens_.spelling(id), id}); };
     Members members{{"sep", token(it.single[2].id)}, {"cls", token(it.single[0].id)}};
     if (it.origin == Origin::BertProcessing) return stage("BertProcessing", members);
 
@@ -167,7 +160,7 @@ class JsonStages {
     const auto name_of = [&](TokenId id) {
       const auto at = static_cast<std::size_t>(std::find(ids.begin(), ids.end(), id) - ids.begin());
       if (at < ids.size()) return names[at];
-      const std::string spelling(spelling_of(spec_, id));
+      const std::string spelling(tokens_.spelling(id));
       const bool taken = std::count(names.begin(), names.end(), spelling) != 0;
       ids.push_back(id);
       return names.emplace_back(taken || spelling.empty() ? concat({spelling, "#", id}) : spelling);
@@ -220,6 +213,7 @@ class JsonStages {
   }
 
   const Spec& spec_;
+  TokenTable tokens_;
   Losses& losses_;
   std::vector<JsonText> written_;
   bool is_normalizer_ = false;

@@ -8,6 +8,7 @@
 #include "tokload/detail/load/common/text_lines.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/vocabulary/token_table.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -19,14 +20,6 @@ struct TokenRequest : AddedToken {
 TOKLOAD_NOINLINE inline TokenRequest special_token(std::string_view content,
                                                    TokenId id = kNoToken) {
   return {{std::string(content), id, true}};
-}
-
-/// The id of an added token or of a spelling, or kNoToken. Linear in the added tokens.
-TOKLOAD_NOINLINE inline TokenId find_token(const Spec& spec, std::string_view content) {
-  for (const AddedToken& token : spec.added_tokens) {
-    if (token.content == content) return token.id;
-  }
-  return spec.vocabulary.find(content);
 }
 
 namespace adding {
@@ -122,8 +115,9 @@ struct RoleSpellings {
 /// Gives roles to those of the tokens that are there, and makes them special.
 TOKLOAD_COLD TOKLOAD_NOINLINE inline Status give_roles(Spec& spec, const RoleSpellings& names) {
   std::vector<TokenRequest> requests;
+  const TokenTable tokens(spec);
   const auto give = [&](TokenId& role, std::string_view name) {
-    const TokenId id = name.empty() ? kNoToken : find_token(spec, name);
+    const TokenId id = name.empty() ? kNoToken : tokens.find(name);
     if (id == kNoToken) return;
     role = id;
     TokenRequest& request = requests.emplace_back(special_token(name));

@@ -126,10 +126,11 @@ TOKLOAD_COLD inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars,
 }
 
 TOKLOAD_COLD inline void assign_roles(Spec& spec, const Sidecars& sidecars) {
+  const TokenTable tokens(spec);
   for (const RoleName& role : kRoleNames) {
     const std::string_view content =
         content_of(named_token(sidecars, concat({role.name, "_token"})));
-    if (!content.empty()) spec.roles.*role.id = find_token(spec, content);
+    if (!content.empty()) spec.roles.*role.id = tokens.find(content);
   }
 }
 

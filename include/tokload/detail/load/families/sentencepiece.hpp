@@ -132,8 +132,8 @@ TOKLOAD_COLD inline void add_family_framing(Spec& spec, const PieceFamily& famil
   if (family.framing == nullptr) return source.frame(spec, false, true);
   std::string_view language = source.config("src_lang").string();
   if (language.empty()) language = family.languages != 0 ? "en_XX" : "eng_Latn";
-  spec.processors.push_back(
-      make_framing(*family.framing, spec.roles.cls, spec.roles.sep, find_token(spec, language)));
+  spec.processors.push_back(make_framing(*family.framing, spec.roles.cls, spec.roles.sep,
+                                         TokenTable(spec).find(language)));
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -164,7 +164,8 @@ TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec
 
 /// The ids at which llama.cpp ends a generation: some by their keys, and others by their text.
 TOKLOAD_COLD inline void read_stop_ids(Keys& keys, Spec& spec) {
-  const auto has = [&spec](std::string_view token) { return find_token(spec, token) != kNoToken; };
+  const TokenTable tokens(spec);
+  const auto has = [&tokens](std::string_view token) { return tokens.find(token) != kNoToken; };
   // Beside these, the token ends a message, or is plain markup, but does not end the turn.
   const std::string_view spared =
       (has("<|return|>") && has("<|call|>")) || (has("<|calls|>") && has("<|flush|>")) ? "<|end|>"

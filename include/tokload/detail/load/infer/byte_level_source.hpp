@@ -60,8 +60,9 @@ class ByteLevelSource {
     using Framing = Family::Framing;
     const Framing framing = family_ != nullptr ? family_->framing : Framing::None;
     Roles& roles = spec_.roles;
-    const TokenId start = find_token(spec_, "<|startoftranscript|>");
-    const TokenId untimed = find_token(spec_, "<|notimestamps|>");
+    const TokenTable tokens(spec_);
+    const TokenId start = tokens.find("<|startoftranscript|>");
+    const TokenId untimed = tokens.find("<|notimestamps|>");
     if (framing == Framing::Roberta && roles.bos != kNoToken && roles.eos != kNoToken &&
         !source_.sidecars.has_class(families::kGpt2.classes)) {
       if (family_ == &families::kRoberta) {
