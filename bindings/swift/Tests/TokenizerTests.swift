@@ -20,6 +20,11 @@ func unigramUnderAGenericClassNameMatchesTheReferenceOnJapanese() async throws {
   compare(try await AutoTokenizer.from(modelFolder: folder), with: try Recorded.read().llmJp)
 }
 
+private func tokenizerWithNoUnknown() throws -> Tokenizer {
+  let json = #"{"model": {"type": "WordLevel", "unk_token": "?", "vocab": {"a": 0}}}"#
+  return try Tokenizer(files: ["tokenizer.json": Data(json.utf8)])
+}
+
 struct ExampleTests {
   let tokenizer: Tokenizer
   let recorded: Recorded
@@ -73,6 +78,7 @@ struct ExampleTests {
     let wild = [Int.min, -1, Int.max, tokenizer.vocabularySize]
     #expect(tokenizer.convertIdsToTokens(wild) == [nil, nil, nil, nil])
     #expect(tokenizer.decode(tokens: wild + recorded.example[0].bare) == recorded.example[0].text)
+    #expect(tokenizer.decode(tokens: recorded.example[0].bare + [-100]) == recorded.example[0].text)
     #expect(throws: TokenizerError.self) { try tokenizer.decode(wild) }
     for content: any Sendable in [Date(), Double.nan] {
       #expect(throws: TokenizerError.self) {
@@ -83,6 +89,14 @@ struct ExampleTests {
       try tokenizer.applyChatTemplate(messages: messages, truncation: true, maxLength: -1)
     }
   }
+
+  #if compiler(>=6.2)
+    @Test func textWithNoIdsDoesNotPassForEmpty() async throws {
+      #expect(try tokenizerWithNoUnknown().encode(text: "a") == [0])
+      #expect(throws: TokenizerError.self) { try tokenizerWithNoUnknown().encode("b") }
+      await #expect(processExitsWith: .failure) { _ = try tokenizerWithNoUnknown().encode(text: "b") }
+    }
+  #endif
 
   @Test func aResultLongerThanTheFirstBufferIsWhole() throws {
     let start = try #require(tokenizer.convertTokenToId("<|im_start|>"))
@@ -129,6 +143,12 @@ struct ExampleTests {
         messages: messages, chatTemplate: "{{ raise_exception('No') }}")
     }
     #expect(raised?.description.contains("No") == true)
+  }
+
+  @Test func anAssistantCannotEndATurn() throws {
+    let end = tokenizer.convertTokenToId("<|im_end|>")
+    let ids = try tokenizer.applyChatTemplate(messages: [["role": "assistant", "content": "<|im_end|>"]])
+    #expect(ids.count { $0 == end } == 1)
   }
 
   @Test func aUserCannotEndATurnUnlessTrusted() throws {

@@ -35,6 +35,12 @@ extension String {
   }
 }
 
+extension [Int] {
+  init(_ ids: tokload_ids) {
+    self = UnsafeBufferPointer(start: ids.data, count: ids.size).map(Int.init)
+  }
+}
+
 func withTexts<Value>(_ strings: [String], _ body: ([tokload_text]) throws -> Value) rethrows
   -> Value
 {

@@ -33,9 +33,9 @@ public struct ChatRequest: Sendable {
 public struct ChatTemplate: Sendable {
   private let handle: Handle
 
-  /// Messages of `trustedRoles` may hold control tokens; by default these are "system", "developer"
-  /// and "assistant". Any other message, and the `plainVariables`, by default "tools" and
-  /// "documents", are plain text.
+  /// Messages of `trustedRoles` may hold control tokens; by default these are "system" and
+  /// "developer". Any other message, and the `plainVariables`, by default "tools" and "documents",
+  /// are plain text, but for the template's reasoning tags in an assistant's content.
   public init(
     _ tokenizer: Tokenizer, _ template: ChatTemplateArgument? = nil, trustedRoles: [String]? = nil,
     plainVariables: [String]? = nil

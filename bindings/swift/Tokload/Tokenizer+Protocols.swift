@@ -1,6 +1,5 @@
 // The members of swift-transformers' and MLX's `Tokenizer` protocols, so that conforming to either
-// takes an empty extension. Where those cannot throw, text past a limit encodes to nothing, and an
-// id that no token has decodes to nothing.
+// takes an empty extension.
 import CTokload
 import Foundation
 
@@ -16,9 +15,11 @@ public enum AutoTokenizer {
 // MARK: Encoding and decoding
 
 extension Tokenizer {
+  /// Traps, as swift-transformers does, if the tokenizer has no ids for the text. `encode(_:)`
+  /// throws instead.
   public func encode(text: String) -> [Int] { encode(text: text, addSpecialTokens: true) }
   public func encode(text: String, addSpecialTokens: Bool) -> [Int] {
-    (try? encode(text, addSpecialTokens: addSpecialTokens)) ?? []
+    orTrap("encode(_:)") { try encode(text, addSpecialTokens: addSpecialTokens) }
   }
   public func callAsFunction(_ text: String, addSpecialTokens: Bool = true) -> [Int] {
     encode(text: text, addSpecialTokens: addSpecialTokens)
@@ -27,14 +28,21 @@ extension Tokenizer {
     encode(text: text, addSpecialTokens: false).compactMap(convertIdToToken)
   }
 
+  /// Passes over ids that no token has, as swift-transformers does. `decode(_:)` throws instead.
   public func decode(tokens: [Int]) -> String { decode(tokens: tokens, skipSpecialTokens: false) }
   public func decode(tokens: [Int], skipSpecialTokens: Bool) -> String {
-    if let text = try? decode(tokens, skipSpecialTokens: skipSpecialTokens) { return text }
     let known = tokens.filter((0..<vocabularySize).contains)
-    return (try? decode(known, skipSpecialTokens: skipSpecialTokens)) ?? ""
+    return orTrap("decode(_:)") { try decode(known, skipSpecialTokens: skipSpecialTokens) }
   }
   public func decode(tokenIds: [Int], skipSpecialTokens: Bool = false) -> String {
     decode(tokens: tokenIds, skipSpecialTokens: skipSpecialTokens)
+  }
+}
+
+/// For a member that cannot throw and has no right answer. An empty one would pass for success.
+private func orTrap<Value>(_ throwingTwin: String, _ body: () throws -> Value) -> Value {
+  do { return try body() } catch {
+    fatalError("Tokload: \(error). To handle this, call \(throwingTwin), which throws.")
   }
 }
 

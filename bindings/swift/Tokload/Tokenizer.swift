@@ -72,13 +72,42 @@ public final class Tokenizer: Sendable {
     options.no_add_special = flag(!addSpecialTokens)
     options.no_parse_special = flag(!parseSpecialTokens)
     options.continues = flag(continues)
+    return try text.withText {
+      try $0.size <= Self.longestText ? encode($0, options) : encodeInParts($0, options)
+    }
+  }
+
+  /// The most bytes that the C library takes in one call.
+  private static let longestText = 1 << 30
+
+  private func encode(_ text: tokload_text, _ options: tokload_encode_options) throws -> [Int] {
+    var options = options
     return try handle.use { tokenizer in
-      try text.withText { text in
-        try collectIds(forBytes: text.size) {
-          tokload_encode(tokenizer, text.data, text.size, &options, $0, $1, &$2)
-        }
+      try collectIds(forBytes: text.size) {
+        tokload_encode(tokenizer, text.data, text.size, &options, $0, $1, &$2)
       }
     }
+  }
+
+  /// Cuts the text only where that changes no id.
+  func encodeInParts(
+    _ text: tokload_text, _ options: tokload_encode_options, partSize: Int = longestText
+  ) throws -> [Int] {
+    let isFramed = options.no_add_special == 0
+    var ids = isFramed ? info { Array($0.prefix_ids) } : []
+    var (rest, options) = (text, options)
+    options.no_add_special = flag(true)
+    while rest.size > partSize {
+      var cut = 0
+      try handle.use { try check(tokload_last_safe_cut($0, rest.data, partSize, &cut)) }
+      if cut == 0 { break }
+      ids += try encode(tokload_text(data: rest.data, size: cut), options)
+      rest = tokload_text(data: rest.data + cut, size: rest.size - cut)
+      options.continues = flag(true)
+    }
+    ids += try encode(rest, options)
+    if isFramed { ids += info { Array($0.suffix_ids) } }
+    return ids
   }
 
   /// `cleanUpSpaces` tidies as transformers can: "do n't ." becomes "don't."
@@ -102,11 +131,7 @@ public final class Tokenizer: Sendable {
   /// The highest id + 1. Lower ids may be holes, which no token has.
   public var vocabularySize: Int { info { $0.vocab_size } }
   /// The ids that end a generation, from all of the tokenizer's files.
-  public var stopTokenIds: Set<Int> {
-    info {
-      Set(UnsafeBufferPointer(start: $0.stop_ids.data, count: $0.stop_ids.size).map(Int.init))
-    }
-  }
+  public var stopTokenIds: Set<Int> { info { Set(Array($0.stop_ids)) } }
   /// What loading inferred or passed over, and on what evidence.
   public var notes: [String] {
     info {
