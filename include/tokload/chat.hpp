@@ -1,4 +1,4 @@
-// Chat templates: from messages to ids, with what users wrote kept as plain text.
+// Chat templates: from messages to ids, with what users and models wrote kept as plain text.
 //
 //   auto chat = tokload::ChatTemplate::load(tokenizer);
 //   tokload::ChatRequest request;

@@ -388,7 +388,8 @@ TOKLOAD_API const tokload_info* tokload_get_info(const tokload_tokenizer* tokeni
 /* ---- Chat templates ----
  *
  * A request is a JSON object: "messages", and optionally "tools", "add_generation_prompt",
- * "continue_final_message" and any other variable. What users and tools wrote stays plain text. */
+ * "continue_final_message" and any other variable. What users, tools and the assistant wrote stays
+ * plain text, but for the assistant's reasoning tags. */
 
 typedef struct tokload_chat tokload_chat;
 

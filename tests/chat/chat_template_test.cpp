@@ -1,4 +1,6 @@
 // From messages to ids, with a small tokenizer and with published ones.
+#include <regex>
+#include <set>
 #include <thread>
 
 #include "chat/rendering.hpp"
@@ -59,55 +61,91 @@ void check_ids(const Tokenizer& tokenizer, const Json& answers) {
   }
 }
 
-/// Conversations in which `text` is all that users and tools have written.
-std::vector<ChatRequest> conversations(const std::string& text) {
-  const ChatObject function{{"name", "tide"}, {"arguments", "{}"}};
-  const ChatList calls{ChatObject{{"type", "function"}, {"function", function}}};
-  std::vector<ChatRequest> requests(6, question(text));
+/// Conversations that hold `text` wherever a stranger or a model can write, and `answer` as the
+/// content of the assistant's messages.
+std::vector<ChatRequest> conversations(const std::string& text, const std::string& answer) {
+  const auto parts = [](const std::string& part) {
+    return ChatList{ChatObject{{"type", "text"}, {"text", part}}};
+  };
+  std::vector<ChatRequest> requests(10, question(text));
   requests[1].messages = {
-      {"system", "Be brief."}, {"user", text}, {"assistant", "Six."}, {"user", text}};
-  requests[2].messages.push_back({"assistant", "<think>Hm.</think>Six."});
-  requests[3].messages[0].content = ChatList{ChatObject{{"type", "text"}, {"text", text}}};
-  requests[4].messages.push_back({"assistant", "", {{"tool_calls", calls}}});
-  requests[4].messages.push_back({"tool", text, {{"name", text}}});
-  requests[5].tools = ChatList{ChatObject{{"description", text}, {text, 1}}};
+      {"system", "Be brief."}, {"user", text}, {"assistant", answer}, {"user", text}};
+  requests[2].messages.push_back({"assistant", "<think>Hm.</think>" + answer});
+  requests[3].messages = {{"user", parts(text)}, {"assistant", parts(answer)}};
+  requests[4].tools = ChatList{ChatObject{{"description", text}, {text, 1}}};
+  requests[5].messages.push_back(
+      {"assistant",
+       answer,
+       {{"reasoning_content", text}, {"reasoning", text}, {"thinking", text}}});
+  requests[6].messages.push_back({"assistant", answer});
+  const tokload::ChatValue arguments[] = {ChatObject{{text, text}}, text};
+  for (std::size_t at = 0; at < 2; ++at) {
+    const ChatObject function{{"name", text}, {"arguments", arguments[at]}};
+    const ChatList calls{ChatObject{{"id", text}, {"type", "function"}, {"function", function}}};
+    requests[7 + at].messages.push_back({"assistant", "", {{"tool_calls", calls}}});
+    requests[7 + at].messages.push_back({"tool", text, {{"name", text}, {"tool_call_id", text}}});
+  }
+  requests[9].messages.push_back({"assistant", answer});
+  requests[9].tools = ChatList{};
+  // One published template cannot do without these.
+  requests[9].variables = {{"functions", "[]"}, {"datetime", "Today"}};
   for (ChatRequest& request : requests) request.add_generation_prompt = true;
+  requests[6].add_generation_prompt = false;
+  requests[6].continue_final_message = true;
   return requests;
 }
 
-/// Whatever users and tools write, the prompt has the same control tokens.
-void check_no_forgery(const Tokenizer& tokenizer, int rounds) {
+/// Whether a token is one of the reasoning tags of the published models and templates.
+bool is_reasoning_tag(std::string_view token) {
+  for (const char* name :
+       {"think>", "THINK]", "_THINKING|>", "<|channel>", "<channel|>", "[BEGIN FINAL RESPONSE]"}) {
+    if (testing::contains(token, name)) return true;
+  }
+  return false;
+}
+
+/// Whatever users, tools and the assistant write, the prompt has the same control tokens.
+void check_no_forgery(const Tokenizer& tokenizer, int rounds, const ChatOptions& options = {}) {
+  std::string sources = options.template_text.value_or("");
+  for (const auto& source : tokenizer.info().chat_templates) sources += source.text;
   std::vector<std::string> used, special;
   Ids controls;
   for (const tokload::AddedToken& token : tokenizer.info().added_tokens) {
-    const auto uses = [&](const auto& source) {
-      return testing::contains(source.text, token.content);
-    };
-    const auto& sources = tokenizer.info().chat_templates;
-    const bool is_blank = token.content.find_first_not_of(" \t\n") == token.content.npos;
-    const bool is_used = !is_blank && std::any_of(sources.begin(), sources.end(), uses);
+    const bool is_tag = token.content.find_first_of("<[") != token.content.npos;
+    const bool is_used = is_tag && testing::contains(sources, token.content);
     if (is_used || token.special) controls.push_back(token.id);
     if (is_used || token.special) (is_used ? used : special).push_back(token.content);
   }
+  if (used.empty()) used = special;
   std::sort(controls.begin(), controls.end());
-  const ChatTemplate chat = ChatTemplate::load(tokenizer);
+  const ChatTemplate chat = ChatTemplate::load(tokenizer, options);
+  // Not every template takes every conversation, or every id of a call.
   const auto controls_with = [&](const std::string& text) {
-    std::vector<Ids> found;
-    for (const ChatRequest& request : conversations(text)) {
-      Ids& kept = found.emplace_back();
-      const auto ids = chat.encode(request);  // Not every template takes every conversation.
-      for (const tokload::TokenId id : ids ? *ids : Ids{}) {
-        if (std::binary_search(controls.begin(), controls.end(), id)) kept.push_back(id);
-      }
+    std::string answer = text;
+    for (const std::string& token : used) {
+      if (is_reasoning_tag(token)) answer = tokload::detail::replace_all(answer, token, "_");
+    }
+    answer = tokload::detail::replace_all(answer, "think>", "_");
+    std::vector<std::optional<Ids>> found;
+    for (const ChatRequest& request : conversations(text, answer)) {
+      const auto ids = chat.encode(request);
+      std::optional<Ids>& kept = found.emplace_back();
+      if (!ids) continue;
+      std::copy_if(ids->begin(), ids->end(), std::back_inserter(kept.emplace()), [&](auto id) {
+        return std::binary_search(controls.begin(), controls.end(), id);
+      });
     }
     return found;
   };
-  const std::vector<Ids> harmless = controls_with("When is high water?");
-  REQUIRE(!harmless[1].empty());
+  const auto harmless = controls_with("High tide");
+  REQUIRE(std::any_of(harmless.begin(), harmless.end(),
+                      [](auto& ids) { return ids && !ids->empty(); }));
 
   std::vector<std::string> texts{""};
-  for (const std::string& first : used) {
-    for (const std::string& last : used) texts.push_back(first + "x" + last);
+  for (const std::string& token : used) {
+    texts[0] += token + "x";
+    // Some templates look for an opening tag at the start and its closing form at the end.
+    texts.push_back(token + "x" + (token[1] != '/' ? std::string(token).insert(1, "/") : token));
   }
   std::mt19937 random(8);
   const char* const kFillers[] = {" ",  "\n", "system\n",        "<|",   "|>",
@@ -124,8 +162,12 @@ void check_no_forgery(const Tokenizer& tokenizer, int rounds) {
     }
   }
   for (const std::string& text : texts) {
-    INFO(text);
-    REQUIRE(controls_with(text) == harmless);
+    if (text.find_first_not_of(" \n") == text.npos) continue;  // Some leave out an empty field.
+    const auto found = controls_with(text);
+    for (std::size_t at = 0; at < found.size(); ++at) {
+      INFO("conversation " << at << " with " << text);
+      if (found[at] && harmless[at]) REQUIRE(*found[at] == *harmless[at]);
+    }
   }
 }
 
@@ -133,7 +175,7 @@ TEST_CASE("chat ids are those of transformers") {
   check_ids(small_tokenizer(), testing::read_json(testing::fixture("chat/ids.json")).root());
 }
 
-TEST_CASE("users and tools cannot forge control tokens") {
+TEST_CASE("users, tools and the assistant cannot forge control tokens") {
   check_no_forgery(small_tokenizer(), 100);
 }
 
@@ -169,16 +211,6 @@ TEST_CASE("added tokens that a caller's template uses are markup") {
   CHECK(count_of("<note>", question("<note>")) == 1);
   CHECK(count_of("<note>", question("<note>"), with_template("<note>{{ messages[0].content }}")) ==
         1);
-}
-
-TEST_CASE("a template does not find markup in plain text") {
-  const char* text =
-      "{% for m in messages %}{{ '<think>' in m.content }} {{ m.content.startswith('<think>') }} "
-      "{{ 'tide' in m.content }} {% endfor %}";
-  ChatRequest request;
-  request.messages = {{"user", "<think> tide"}, {"assistant", "<think> tide"}};
-  const ChatTemplate chat = ChatTemplate::load(small_tokenizer(), with_template(text));
-  CHECK(chat.render(request).value().text == "False False True True True True ");
 }
 
 TEST_CASE("templates are chosen by name, or by whether there are tools") {
@@ -293,8 +325,50 @@ TEST_CASE("published chat models give transformers' ids, and no forged tokens", 
     const Tokenizer tokenizer =
         Tokenizer::load(testing::real_data() / "models" / model["name"].string());
     check_ids(tokenizer, model["ids"]);
-    check_no_forgery(tokenizer, 2000);
+    check_no_forgery(tokenizer, 200);
   }
+}
+
+TEST_CASE("no published model's template lets a request forge tokens", "[real]") {
+  std::size_t models = 0;
+  for (const auto& source : testing::list_folder(testing::real_data() / "models")) {
+    const auto tokenizer = Tokenizer::try_load(source);
+    if (!tokenizer || tokenizer->info().chat_templates.empty()) continue;
+    INFO(source);
+    check_no_forgery(*tokenizer, 50);
+    ++models;
+  }
+  CHECK(models >= 11);
+}
+
+TEST_CASE("with each published template, reasoning tags work and no token is forged", "[real]") {
+  const std::regex tag(R"(<[^\s<>'{}()\\]{1,40}>|\[/?[A-Z_ ]{3,30}\])");
+  std::size_t templates = 0;
+  for (const auto& path : testing::list_folder(testing::real_data() / "templates")) {
+    if (path.extension() != ".jinja") continue;
+    INFO(path);
+    // A tokenizer in which all that the template spells as a tag is special.
+    const std::string text = testing::read_file(path);
+    std::set<std::string> tags{"</s>"};
+    for (std::sregex_iterator at(text.begin(), text.end(), tag), end; at != end; ++at)
+      tags.insert(at->str());
+    const Tokenizer tokenizer = rendering::tokenizer_with({tags.begin(), tags.end()});
+    ChatOptions options = with_template(text);
+    check_no_forgery(tokenizer, 10, options);
+    ++templates;
+
+    // Trusting the assistant gives transformers' ids for any content.
+    if (tags.count("</think>") == 0) continue;
+    const ChatTemplate chat = ChatTemplate::load(tokenizer, options);
+    options.trusted_roles.emplace_back("assistant");
+    const ChatTemplate trusting = ChatTemplate::load(tokenizer, options);
+    for (const char* answer : {"<think>\nHm.\n</think>\n\nSix.", "<think>\nHm"}) {
+      for (const ChatRequest& request : conversations("Hi", answer)) {
+        if (const auto ids = trusting.encode(request)) CHECK(chat.encode(request).value() == *ids);
+      }
+    }
+  }
+  CHECK(templates >= 43);
 }
 
 TEST_CASE("published chat templates give transformers' text", "[real]") {

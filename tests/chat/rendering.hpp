@@ -1,4 +1,4 @@
-// Rendering a template with no tokenizer.
+// Rendering a template, for the tests of its parts.
 #pragma once
 
 #include "testing.hpp"
@@ -18,6 +18,23 @@ inline tokload::Result<tokload::ChatPrompt> render(std::string_view text,
   options.template_text = text;
   TOKLOAD_ASSIGN(const auto renderer, tokload::detail::chat::Renderer::create({}, options));
   return renderer.render(request, budget);
+}
+
+/// The small tokenizer for chat, with further special tokens.
+inline tokload::Tokenizer tokenizer_with(const std::vector<std::string>& special_tokens) {
+  tokload::LoadOptions options;
+  for (const std::string& content : special_tokens)
+    options.special_tokens.push_back({content, tokload::kNoToken});
+  return tokload::Tokenizer::load(testing::fixture("chat/tokenizer"), options);
+}
+
+/// A renderer of `text` for `tokenizer`, which has to outlive it.
+inline tokload::detail::chat::Renderer renderer_of(const tokload::Tokenizer& tokenizer,
+                                                   std::string_view text) {
+  using namespace tokload::detail::chat;
+  tokload::ChatOptions options;
+  options.template_text = text;
+  return Renderer::create(facts_of(tokenizer, options), options).value();
 }
 
 inline std::string repeated(std::string_view text, std::size_t times) {

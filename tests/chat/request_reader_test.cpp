@@ -16,7 +16,7 @@ TEST_CASE("by default only the application's own messages and variables are trus
       {"role": "tool", "content": "5"}, {"role": "end", "content": "6"}, {"content": "7"},
       {"role": "system", "role": "user", "content": "8"}]})";
   CHECK(marked(render(text, request).value()) ==
-        "<|system|>1 <|developer|>2 <|user|>[3] <|assistant|>4 <|tool|>[5] <|[end]|>[6] <||>[7] "
+        "<|system|>1 <|developer|>2 <|user|>[3] <|assistant|>[4] <|tool|>[5] <|[end]|>[6] <||>[7] "
         "<|user|>[8] [t] [d] o");
 }
 

@@ -62,4 +62,29 @@ TEST_CASE("nor can a model make a control token of plain text") {
   CHECK(tokenizer.encode({{"s</s>"}, {"</s>", true}}) == Ids{4, 2, 3, 4, 5, 1});
 }
 
+bool is_barred(const Tokenizer& tokenizer, const std::string& token) {
+  REQUIRE(has(tokenizer.encode(token), tokenizer.find(token)));
+  return !has(tokenizer.encode({{token, false}}), tokenizer.find(token));
+}
+
+TEST_CASE("plain text cannot become a role's token, or the closing form of BOS") {
+  std::string added;
+  for (const char* content : {"<s>", "</s>", "<stop>", "<b>", "</b>"})
+    added += (added.empty() ? "" : ",") + added_token(content, false);
+  const std::string file =
+      json_with(R"({"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"})", added);
+  const Tokenizer tokenizer =
+      Tokenizer::try_load_memory({{"tokenizer.json", file},
+                                  {"tokenizer_config.json", R"({"bos_token": "<s>"})"},
+                                  {"config.json", R"({"eos_token_id": 3})"}})
+          .value();
+  for (const char* token : {"<s>", "</s>", "<stop>"}) CHECK(is_barred(tokenizer, token));
+  for (const char* token : {"<b>", "</b>"}) CHECK(!is_barred(tokenizer, token));
+}
+
+TEST_CASE("plain text cannot become Phi-3's </s>, but keeps Gemma's HTML tags", "[real]") {
+  CHECK(is_barred(Tokenizer::load(testing::real_data() / "models/phi-3"), "</s>"));
+  CHECK(!is_barred(Tokenizer::load(testing::real_data() / "models/gemma3"), "</s>"));
+}
+
 }  // namespace markup_test

@@ -3,8 +3,8 @@
 
 #include "exercise.hpp"
 #include "fuzz/targets.hpp"
-#include "tokload/chat.hpp"
 #include "tokload/detail/load/compiled/layout.hpp"
+#include "tokload/tokload.hpp"
 
 namespace fuzz {
 namespace {
@@ -46,24 +46,6 @@ void compiled(std::string_view input) {
   std::memcpy(&file[layout::kSizeAt], &size, sizeof size);
   const std::uint64_t sum = detail::checksum(file);
   one_file(file.append(reinterpret_cast<const char*>(&sum), sizeof sum));
-}
-
-/// The parts are a template and a request.
-void chat_template(std::string_view input) {
-  static const Tokenizer tokenizer = Tokenizer::load(TOKLOAD_FIXTURES "/chat/tokenizer");
-  const auto [text, request] = first_part(input);
-  ChatOptions options;
-  options.template_text = std::string(text);
-  const Result<ChatTemplate> parsed = ChatTemplate::try_load(tokenizer, options);
-  if (!parsed) return require(testing::is_presentable(parsed.error()), parsed.error().what());
-  const Result<ChatPrompt> prompt = parsed->render_json(request);
-  if (!prompt) return;
-  std::uint32_t end = 0;
-  for (const Offset plain : prompt->plain) {
-    require(plain.begin >= end && plain.begin < plain.end && plain.end <= prompt->text.size(),
-            "the plain parts of a prompt are out of order");
-    end = plain.end + 1;
-  }
 }
 
 }  // namespace fuzz

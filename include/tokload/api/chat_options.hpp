@@ -20,8 +20,9 @@ struct ChatOptions {
   /// Jinja to use in place of the tokenizer's templates.
   std::optional<std::string> template_text;
 
-  /// Messages of these roles may hold control tokens. All of any other message is plain text.
-  std::vector<std::string> trusted_roles = {"system", "developer", "assistant"};
+  /// Messages of these roles may hold control tokens. All of any other message is plain text,
+  /// but for the template's reasoning tags, such as <think>, in an assistant's content.
+  std::vector<std::string> trusted_roles = {"system", "developer"};
   /// All of these variables is plain text. Others may hold control tokens.
   std::vector<std::string> plain_variables = {"tools", "documents"};
 

@@ -7,29 +7,6 @@
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
-TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
-                                            const ChatOptions& options) {
-  // The tokens that transformers passes to every template.
-  constexpr RoleName kVariables[] = {{"bos_token", &Roles::bos},  {"eos_token", &Roles::eos},
-                                     {"unk_token", &Roles::unk},  {"sep_token", &Roles::sep},
-                                     {"pad_token", &Roles::pad},  {"cls_token", &Roles::cls},
-                                     {"mask_token", &Roles::mask}};
-  TokenizerFacts facts;
-  facts.templates = tokenizer.info().chat_templates;
-  for (const RoleName& role : kVariables) {
-    const TokenId id = tokenizer.info().roles.*role.id;
-    if (id != kNoToken)
-      facts.variables.push_back({role.name, std::string(tokenizer.token(id).spelling)});
-  }
-  const Markup& markup = Access::pipeline(tokenizer).encoder().markup();
-  const PlainText barred{{}, &markup, markup.used_by(options.template_text.value_or(""))};
-  facts.is_markup = [tokenizer, barred](std::string_view text) {
-    const TokenId id = tokenizer.find(text);
-    return id != kNoToken && barred.is_markup(id);
-  };
-  return facts;
-}
-
 /// Whether `json` is a list of strings.
 TOKLOAD_COLD inline bool read_names(const Json& json, std::vector<std::string>& names) {
   names.clear();

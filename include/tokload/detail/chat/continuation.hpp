@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tokload/detail/chat/jinja/sequences.hpp"
+#include "tokload/detail/chat/request_reader.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -10,19 +11,18 @@ class Continuation {
  public:
   explicit Continuation(Context& context) : context_(context) {}
 
-  /// Tags the last message if `variables` ask for that, with true or with the name of a field.
-  Status prepare(const Dict& variables, std::string_view template_text) {
-    const Value wanted = member(variables, "continue_final_message");
+  /// Tags the last message if the request asks for that, with true or with the name of a field.
+  Status prepare(const Request& request, std::string_view template_text) {
+    const Value wanted = member(request.variables, "continue_final_message");
     active_ = is_true(wanted);
     if (!active_) return {};
-    if (is_true(member(variables, "add_generation_prompt")))
+    if (is_true(member(request.variables, "add_generation_prompt")))
       return refuse({"add_generation_prompt contradicts it"});
     const String field = wanted.is(Kind::String) ? wanted.string() : "content";
     if (search(context_, template_text, field.view()) == kNowhere)
       return refuse({"the template does not use ", quote(field.view())});
 
-    const List messages = member(variables, "messages").list();
-    Dict& message = messages[messages.size - 1].dict();
+    Dict& message = request.messages[request.messages.size - 1].dict();
     const Value content = member(message, field);
     if (!content.is(Kind::List)) return tag(message, field);
     for (const Value& part : reversed(context_, content.list())) {
@@ -46,17 +46,14 @@ class Continuation {
  private:
   static constexpr std::string_view kTag = "CONTINUE_FINAL_MESSAGE_TAG ";
 
-  Value member(const Dict& dict, const String& name) {
-    const Value* value = find(context_, dict, name);
-    return value != nullptr ? *value : Value::omitted();
-  }
+  Value member(const Dict& dict, const String& name) { return find(context_, dict, name); }
 
   Status tag(Dict& owner, const String& name) {
     const Value text = member(owner, name);
     if (!text.is(Kind::String))
       return refuse({"the last message has no text in ", quote(name.view())});
     String tagged = text_ = text.string();
-    context_.append(tagged, {kTag, text.origin});
+    context_.append(tagged, {kTag, text_.overall_origin()});
     put(context_, owner, name, tagged);
     return {};
   }

@@ -2,19 +2,10 @@
 
 #include "tokload/detail/chat/continuation.hpp"
 #include "tokload/detail/chat/jinja/evaluator.hpp"
+#include "tokload/detail/chat/reasoning_tags.hpp"
 #include "tokload/detail/chat/request_reader.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
-
-/// What rendering needs to know of a tokenizer.
-struct TokenizerFacts {
-  struct Variable {
-    std::string name, text;
-  };
-  Span<const ChatTemplateSource> templates;
-  std::vector<Variable> variables;  ///< `bos_token` and the like.
-  IsMarkup is_markup;
-};
 
 /// Picks the template for a request, and renders it.
 class Renderer {
@@ -27,16 +18,25 @@ class Renderer {
 
   [[nodiscard]] const ChatOptions& options() const { return options_; }
 
-  /// `request` is a ChatRequest or JSON text.
-  template <class Request>
-  Result<ChatPrompt> render(const Request& request, const Budget& budget = {}) const {
+  /// `given` is a ChatRequest or JSON text.
+  template <class Given>
+  Result<ChatPrompt> render(const Given& given, const Budget& budget = {}) const {
     Context context(budget);
     RequestReader reader(context, options_);
-    TOKLOAD_ASSIGN(const Dict variables, reader.read(request));
-    return render_variables(context, variables);
+    TOKLOAD_ASSIGN(const Request request, reader.read(given));
+    const std::optional<Template>& chosen = request.has_tools && for_tools_ ? for_tools_ : usual_;
+    if (!chosen) return missing_template();
+    trust_reasoning_tags(context, request.messages, chosen->reasoning_tags);
+    TOKLOAD_ASSIGN(const String text, evaluate(context, *chosen->program, request));
+    return to_prompt(text);
   }
 
  private:
+  struct Template {
+    std::shared_ptr<const Program> program;
+    ReasoningTags reasoning_tags;
+  };
+
   Renderer(TokenizerFacts facts, ChatOptions options)
       : facts_(std::move(facts)), options_(std::move(options)) {}
 
@@ -44,18 +44,39 @@ class Renderer {
     if (options_.template_text) {
       if (!options_.template_name.empty())
         return fail(ErrorCode::InvalidArgument, {"template_name and template_text are both set"});
-      TOKLOAD_ASSIGN(usual_, parse_template(*options_.template_text));
+      TOKLOAD_ASSIGN(usual_, prepare(*options_.template_text));
       return {};
     }
     const bool named = !options_.template_name.empty();
     for (const ChatTemplateSource& source : facts_.templates) {
       if (source.name == usual_name()) {
-        TOKLOAD_ASSIGN(usual_, parse_template(source.text));
+        TOKLOAD_ASSIGN(usual_, prepare(source.text));
       } else if (!named && source.name == "tool_use") {
-        TOKLOAD_ASSIGN(for_tools_, parse_template(source.text));
+        TOKLOAD_ASSIGN(for_tools_, prepare(source.text));
       }
     }
-    return usual_ != nullptr || for_tools_ != nullptr ? Status() : missing_template();
+    return usual_ || for_tools_ ? Status() : missing_template();
+  }
+
+  Result<Template> prepare(std::string_view text) const {
+    TOKLOAD_ASSIGN(const std::shared_ptr<const Program> program, parse_template(text));
+    ReasoningTagLearner learner(facts_, [&](const ChatRequest& request, std::string_view role) {
+      return probe(*program, request, role);
+    });
+    return Template{program, std::move(learner).learn(program->source)};
+  }
+
+  /// Renders a short conversation of our own, to learn from. Gives "" if that fails.
+  [[nodiscard]] std::string probe(const Program& program, const ChatRequest& given,
+                                  std::string_view trusted_role) const {
+    ChatOptions options;
+    options.trusted_roles = {std::string(trusted_role)};
+    Context context({std::size_t{1} << 17, std::size_t{4} << 20, std::size_t{256} << 10});
+    RequestReader reader(context, options);
+    const Result<Request> request = reader.read(given);
+    if (!request) return {};
+    const Result<String> text = evaluate(context, program, *request);
+    return std::string(text ? text->view() : "");
   }
 
   [[nodiscard]] std::string_view usual_name() const {
@@ -64,8 +85,8 @@ class Renderer {
 
   [[nodiscard]] TOKLOAD_COLD Error missing_template() const {
     if (facts_.templates.empty())
-      return fail(ErrorCode::MissingFact, {"the tokenizer has no chat template; give one with "
-                                           "ChatOptions::template_text or --template"});
+      return fail(ErrorCode::MissingFact, {"the tokenizer has no chat template"},
+                  {Remedy::GiveTemplate, "give one with ChatOptions::template_text"});
     std::string names;
     for (const ChatTemplateSource& source : facts_.templates)
       names += (names.empty() ? "" : ", ") + quote(source.name);
@@ -73,21 +94,16 @@ class Renderer {
                 {"no chat template is named ", quote(usual_name()), "; the tokenizer has ", names});
   }
 
-  Result<ChatPrompt> render_variables(Context& context, Dict variables) const {
-    const bool has_tools = !find(context, variables, String("tools"))->is(Kind::None);
-    const Program* program = (has_tools && for_tools_ != nullptr ? for_tools_ : usual_).get();
-    if (program == nullptr) return missing_template();
-    if (facts_.is_markup) context.is_markup = &facts_.is_markup;
+  Result<String> evaluate(Context& context, const Program& program, Request request) const {
+    context.markup = &facts_.markup;
     for (const TokenizerFacts::Variable& token : facts_.variables) {
-      if (find(context, variables, String(token.name)) == nullptr)
-        put(context, variables, String(token.name), String(token.text));
+      if (!find(context, request.variables, String(token.name)).is_given())
+        put(context, request.variables, String(token.name), String(token.text));
     }
-
     Continuation continuation(context);
-    TOKLOAD_TRY(continuation.prepare(variables, program->source));
-    TOKLOAD_ASSIGN(const String whole, Evaluator(context, *program).render(variables));
-    TOKLOAD_ASSIGN(const String text, continuation.cut(whole));
-    return to_prompt(text);
+    TOKLOAD_TRY(continuation.prepare(request, program.source));
+    TOKLOAD_ASSIGN(const String whole, Evaluator(context, program).render(request.variables));
+    return continuation.cut(whole);
   }
 
   static ChatPrompt to_prompt(const String& text) {
@@ -102,7 +118,7 @@ class Renderer {
 
   TokenizerFacts facts_;
   ChatOptions options_;
-  std::shared_ptr<const Program> usual_, for_tools_;
+  std::optional<Template> usual_, for_tools_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::chat

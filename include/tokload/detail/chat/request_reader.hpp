@@ -21,16 +21,25 @@ inline constexpr std::string_view kOrdinaryRoles[] = {"system",    "developer", 
 inline Result<JsonDocument> parse_argument(std::string_view json) {
   Result<JsonDocument> document = parse_json(json);
   if (document || document.error().code() == ErrorCode::LimitExceeded) return document;
-  return Error(ErrorCode::InvalidArgument, document.error().what());
+  ErrorParts parts(document.error());
+  parts.code = ErrorCode::InvalidArgument;
+  return parts.join();
 }
 
-/// The variables view the request and this reader, which have to outlive the rendering.
+/// A request that was read whole, and checked.
+struct Request {
+  Dict variables;
+  List messages;  ///< Also among the variables. At least one, and all are mappings.
+  bool has_tools;
+};
+
+/// The values view the caller's request and this reader, which have to outlive the rendering.
 class RequestReader {
  public:
   RequestReader(Context& context, const ChatOptions& options)
       : context_(context), options_(options) {}
 
-  Result<Dict> read(const ChatRequest& request) {
+  Result<Request> read(const ChatRequest& request) {
     for (const auto& [name, value] : request.variables)
       set(name, convert(value, origin_of_variable(name), 1));
     List messages;
@@ -50,7 +59,7 @@ class RequestReader {
     return finish();
   }
 
-  Result<Dict> read(std::string_view json) {
+  Result<Request> read(std::string_view json) {
     const Json& request = parse(json);
     if (!request.is_object()) refuse("it is not a JSON object");
     for (const Json& member : request) {
@@ -148,7 +157,7 @@ class RequestReader {
       if (!message.is_object()) refuse("a message is not an object");
       const Json& role = message["role"];
       const Value fields = convert(message, origin_of_role(role.string()));
-      if (role.is_string() && context_.ok())
+      if (role.is_string() && fields.is(Kind::Dict))
         add(fields, "role", role_value(role.text(), fields.origin));
       context_.push(list, fields);
     }
@@ -156,11 +165,11 @@ class RequestReader {
   }
 
   /// Checks what transformers checks, and supplies the variables that it always passes.
-  Result<Dict> finish() {
+  Result<Request> finish() {
     const auto given = [this](const char* name, const Value& otherwise) {
-      if (const Value* value = find(context_, variables_, String(name))) return *value;
-      set(name, otherwise);
-      return otherwise;
+      const Value value = find(context_, variables_, String(name));
+      if (!value.is_given()) set(name, otherwise);
+      return value.is_given() ? value : otherwise;
     };
     const Value messages = given("messages", {});
     if (!messages.is(Kind::List) || messages.size() == 0)
@@ -174,8 +183,9 @@ class RequestReader {
       refuse(concat({quote(name), " has to be a list of objects"}));
     }
     given("add_generation_prompt", Value::boolean(false));
+    const bool has_tools = given("tools", Value::none()).is_set();
     if (!context_.ok()) return within("chat request", context_.error());
-    return variables_;
+    return Request{variables_, messages.list(), has_tools};
   }
 
   Context& context_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "tokload/api/encoding.hpp"
@@ -15,39 +16,34 @@ namespace tokload::TOKLOAD_DETAIL {
 /// The special tokens of a tokenizer, and the others that its roles and templates use as markup.
 class Markup {
  public:
+  /// A token that is spelled as markup is, whether or not anything uses it so.
+  struct Tag {
+    TokenId id;
+    std::string_view spelling;  ///< Views the Spec.
+    bool has_role = false;      ///< Such as BOS, or is a stop id.
+  };
+
   TOKLOAD_COLD Markup(const Spec& spec, const Info& info) : is_markup_(info.vocab_size, 0) {
+    list_tags(spec);
+    for (const TokenId id : info.stop_ids) mark_role(spec, id);
+    for (const RoleName& role : kRoleNames) {
+      if (role.id != &Roles::newline) mark_role(spec, info.roles.*role.id);
+    }
     StringsBuilder contents;
-    const auto consider = [&](TokenId id, std::string_view content, bool special) {
-      if (special) is_markup_[to_u32(id)] = 1;
-      if (special || !looks_like_markup(content)) return;
-      contents.push_back(content);
-      candidate_ids_.push_back(id);
-    };
-    for (const AddedToken& token : spec.added_tokens)
-      consider(token.id, token.content, token.special);
-    for (TokenId id = 0; to_u32(id) < spec.vocabulary.size(); ++id) {
-      const TokenKind kind = spec.vocabulary.kinds[to_u32(id)];
-      if (kind == TokenKind::Control || kind == TokenKind::UserDefined) {
-        consider(id, spec.vocabulary.spellings()[to_u32(id)], kind == TokenKind::Control);
-      }
+    for (const Tag& tag : tags_) {
+      if (contains(tag.id)) continue;
+      contents.push_back(tag.spelling);
+      candidate_ids_.push_back(tag.id);
     }
     candidates_ = Trie(std::move(contents).finish(), [](std::size_t) { return true; });
-
-    std::vector<TokenId> with_a_job = info.stop_ids;
-    for (const RoleName& role : kRoleNames) {
-      if (role.id != &Roles::newline) with_a_job.push_back(info.roles.*role.id);
-    }
-    for (const TokenId id : with_a_job) {
-      const bool in_model = to_u32(id) < spec.vocabulary.size();
-      if (in_model ? looks_like_markup(spec.vocabulary.spellings()[to_u32(id)])
-                   : to_u32(id) < is_markup_.size()) {
-        is_markup_[to_u32(id)] = 1;
-      }
-    }
+    mark_closing_form_of(info.roles.bos);
     for (const ChatTemplateSource& source : spec.chat_templates) {
       for (const TokenId id : used_by(source.text)) is_markup_[to_u32(id)] = 1;
     }
   }
+
+  /// In the order of their ids.
+  [[nodiscard]] const std::vector<Tag>& tags() const { return tags_; }
 
   [[nodiscard]] bool contains(TokenId id) const { return is_markup_[to_u32(id)] != 0; }
 
@@ -83,7 +79,58 @@ class Markup {
                                          : is_bracket(content[0]));
   }
 
+  /// Also marks the special tokens.
+  void list_tags(const Spec& spec) {
+    const auto consider = [&](TokenId id, std::string_view content, bool special) {
+      if (special) is_markup_[to_u32(id)] = 1;
+      if (looks_like_markup(content)) tags_.push_back({id, content});
+    };
+    for (const AddedToken& token : spec.added_tokens)
+      consider(token.id, token.content, token.special);
+    for (TokenId id = 0; to_u32(id) < spec.vocabulary.size(); ++id) {
+      const TokenKind kind = spec.vocabulary.kinds[to_u32(id)];
+      if (kind == TokenKind::Control || kind == TokenKind::UserDefined) {
+        consider(id, spec.vocabulary.spellings()[to_u32(id)], kind == TokenKind::Control);
+      }
+    }
+    std::stable_sort(tags_.begin(), tags_.end(), [](Tag a, Tag b) { return a.id < b.id; });
+    tags_.erase(std::unique(tags_.begin(), tags_.end(), [](Tag a, Tag b) { return a.id == b.id; }),
+                tags_.end());
+  }
+
+  /// Where the tag with this id is, or would be.
+  std::vector<Tag>::iterator place_of(TokenId id) {
+    return std::partition_point(tags_.begin(), tags_.end(), [id](Tag tag) { return tag.id < id; });
+  }
+
+  /// A role that an ordinary piece has, as when "!" pads, leaves that piece to plain text.
+  void mark_role(const Spec& spec, TokenId id) {
+    if (to_u32(id) >= is_markup_.size()) return;
+    const bool in_model = to_u32(id) < spec.vocabulary.size();
+    const std::string_view piece = in_model ? spec.vocabulary.spellings()[to_u32(id)] : "";
+    auto tag = place_of(id);
+    if (tag == tags_.end() || tag->id != id) {
+      if (!in_model) is_markup_[to_u32(id)] = 1;
+      if (!looks_like_markup(piece)) return;
+      tag = tags_.insert(tag, {id, piece});
+    }
+    tag->has_role = true;
+    is_markup_[to_u32(id)] = 1;
+  }
+
+  /// Beside <s>, a model has learned </s> as the end of a text, even if its files now give that
+  /// role to another token and no longer call this one special.
+  void mark_closing_form_of(TokenId bos) {
+    const auto opener = place_of(bos);
+    if (opener == tags_.end() || opener->id != bos) return;
+    const std::string closer = std::string(opener->spelling).insert(1, 1, '/');
+    for (const Tag& tag : tags_) {
+      if (tag.spelling == closer) is_markup_[to_u32(tag.id)] = 1;
+    }
+  }
+
   Buffer<std::uint8_t> is_markup_;
+  std::vector<Tag> tags_;
   Trie candidates_;
   std::vector<TokenId> candidate_ids_;
 };

@@ -39,8 +39,8 @@ class Arena {
     return to;
   }
 
-  /// Bytes held.
-  [[nodiscard]] std::size_t size() const { return size_; }
+  /// Bytes used up.
+  [[nodiscard]] std::size_t size() const { return size_ - room_; }
 
  private:
   static constexpr std::size_t kAlignment = 8;

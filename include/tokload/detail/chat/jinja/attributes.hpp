@@ -12,8 +12,8 @@ inline Value changes_value(const Call& call) {
 }
 
 inline Value dict_get(const Call& call) {
-  const Value* found = find(call.context, call.self.dict(), call[0]);
-  return found != nullptr ? *found : call[1].is_given() ? call[1] : Value::none();
+  const Value found = find(call.context, call.self.dict(), call[0]);
+  return found.is_given() ? found : call[1].is_given() ? call[1] : Value::none();
 }
 
 template <Trait kWhich>
@@ -92,9 +92,8 @@ inline Value find_attribute(Context& context, const Value& value, const Value& n
     if (method->run == changes_value) return Value::undefined(name.view());
     return Value::function(*method, context.arena.make(value));
   }
-  if (value.is(Kind::Namespace)) {
-    if (const Value* found = find(context, value.dict(), name)) return *found;
-  } else if (value.trait == Trait::Group && (name.view() == "grouper" || name.view() == "list")) {
+  if (value.is(Kind::Namespace)) return find(context, value.dict(), name);
+  if (value.trait == Trait::Group && (name.view() == "grouper" || name.view() == "list")) {
     return value.item(name.view() == "list" ? 1 : 0);
   }
   return Value::omitted();

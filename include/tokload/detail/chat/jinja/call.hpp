@@ -25,8 +25,7 @@ struct Call {
     return at < arguments.positional.size() ? arguments.positional[at] : Value::omitted();
   }
   [[nodiscard]] Value named(std::string_view key) const {
-    const Value* value = find(context, arguments.named, String(key));
-    return value != nullptr ? *value : Value::omitted();
+    return find(context, arguments.named, String(key));
   }
   Value reject(const Value& value) const { return context.reject(name, value); }
 

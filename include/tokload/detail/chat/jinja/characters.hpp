@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "tokload/detail/chat/jinja/context.hpp"
+#include "tokload/detail/chat/jinja/matching.hpp"
 #include "tokload/detail/unicode/properties.hpp"
 #include "tokload/detail/unicode/python_data.hpp"
 
@@ -123,36 +123,6 @@ TOKLOAD_NOINLINE inline String change_case(Context& context, const String& text,
 
 inline String to_lower(Context& context, const String& text) {
   return change_case(context, text, [](char32_t, char32_t) { return Case::Lower; });
-}
-
-inline constexpr std::size_t kNowhere = std::string_view::npos;
-
-/// The first place from `at` on that holds `part`, or kNowhere. Each try is paid for, which bounds
-/// the worst case.
-TOKLOAD_NOINLINE inline std::size_t search(Context& context, std::string_view text,
-                                           std::string_view part, std::size_t at = 0) {
-  if (part.empty()) return at <= text.size() ? at : kNowhere;
-  for (;; ++at) {
-    const std::size_t from = at;
-    at = std::min(text.find(part[0], at), text.size());
-    if (!context.spend_bytes(at - from + part.size()) || at == text.size()) return kNowhere;
-    if (text.substr(at, part.size()) == part) return at;
-  }
-}
-
-/// The last place that holds `part`, or kNowhere.
-inline std::size_t search_back(Context& context, std::string_view text, std::string_view part) {
-  for (; text.size() >= part.size() && context.spend_bytes(part.size()); text.remove_suffix(1)) {
-    if (ends_with(text, part)) return text.size() - part.size();
-  }
-  return kNowhere;
-}
-
-/// Whether `found` is plain text that only spells a markup token. A template that asks whether a
-/// text holds that token is told that it does not, or a user could steer it to write other ones.
-inline bool only_spells_token(Context& context, const String& found) {
-  return context.is_markup != nullptr && found.overall_origin() == Origin::Plain &&
-         context.spend(4) && (*context.is_markup)(found.view());
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -2,36 +2,36 @@
 
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <string>
 
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/chat/jinja/arena.hpp"
 #include "tokload/detail/chat/jinja/value.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/trie.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
-
-/// Whether a text is a token that plain text may not become.
-using IsMarkup = std::function<bool(std::string_view)>;
 
 struct Budget {
   std::size_t steps = limits::kChatSteps;
   std::size_t memory = limits::kChatMemoryBytes;
   std::size_t text = limits::kChatTextBytes;
+  std::size_t depth = limits::kChatDepth;
 };
 
 /// The memory, the budget and the failure of one rendering.
 ///
 /// The first failure is kept, and after it no step can be spent and nothing grows. So an operation
 /// need not check those it calls: it goes on with empty values, and its loops end at `spend`.
+/// Any operation may be the one that fails, so nothing may count on what an earlier one stored.
+/// That is why a look-up gives a Value even where there is none, and never a pointer.
 class Context {
  public:
   explicit Context(const Budget& budget = {})
       : budget_(budget), steps_left_(static_cast<std::int64_t>(budget.steps)) {}
 
   Arena arena;
-  const IsMarkup* is_markup = nullptr;  ///< If null, nothing is.
+  const Trie* markup = nullptr;  ///< The tokens that plain text may not become, once known.
 
   [[nodiscard]] bool ok() const { return steps_left_ >= 0; }
   /// Requires failure.
@@ -71,8 +71,8 @@ class Context {
   class Level {
    public:
     explicit Level(Context& context) : context_(context) {
-      if (++context.depth_ > limits::kChatDepth)
-        context.exceed(limits::kChatDepth, "levels of depth");
+      if (++context.depth_ > context.budget_.depth)
+        context.exceed(context.budget_.depth, "levels of depth");
     }
     Level(const Level&) = delete;
     Level& operator=(const Level&) = delete;

@@ -3,18 +3,18 @@
 
 #include <functional>
 
-#include "tokload/detail/chat/jinja/context.hpp"
+#include "tokload/detail/chat/jinja/matching.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
-inline const Value* find(Context& context, const Dict& dict, const Value& key);
+inline Value find(Context& context, const Dict& dict, const Value& key);
 
 inline bool equal_containers(Context& context, const Value& a, const Value& b);
 
 /// Python's `==`.
 inline bool equal(Context& context, const Value& a, const Value& b) {
   if (a.is(Kind::String) && b.is(Kind::String)) {
-    return a.size() == b.size() && context.spend(a.size() / 32) && a.view() == b.view();
+    return a.size() == b.size() && matches(context, a.string(), b.string());
   }
   if (a.is_integral() && b.is_integral()) return a.integer() == b.integer();
   if (a.is_number() && b.is_number()) return a.real() == b.real();
@@ -34,8 +34,8 @@ inline bool equal_containers(Context& context, const Value& a, const Value& b) {
   }
   if (a.dict().size != b.dict().size) return false;
   for (std::size_t at = 0; at < a.dict().size; ++at) {
-    const Value* other = find(context, b.dict(), a.dict().key(at));
-    if (!level || other == nullptr || !equal(context, a.dict().value(at), *other)) return false;
+    const Value other = find(context, b.dict(), a.dict().key(at));
+    if (!level || !other.is_given() || !equal(context, a.dict().value(at), other)) return false;
   }
   return true;
 }
@@ -56,16 +56,21 @@ TOKLOAD_NOINLINE inline std::uint32_t& slot_for(Context& context, const Dict& di
   }
 }
 
-/// The value of `key`, or null.
-inline const Value* find(Context& context, const Dict& dict, const Value& key) {
+/// The position of `key`, or the size of the mapping.
+inline std::size_t position_of(Context& context, const Dict& dict, const Value& key) {
   if (dict.index != nullptr) {
     const std::uint32_t slot = slot_for(context, dict, key);
-    return slot != 0 ? &dict.value(slot - 1) : nullptr;
+    return slot != 0 ? slot - 1 : dict.size;
   }
-  for (std::size_t at = 0; at < dict.size; ++at) {
-    if (equal(context, dict.key(at), key)) return &dict.value(at);
-  }
-  return nullptr;
+  std::size_t at = 0;
+  while (at < dict.size && !equal(context, dict.key(at), key)) ++at;
+  return at;
+}
+
+/// The value of `key`, or an omitted value.
+inline Value find(Context& context, const Dict& dict, const Value& key) {
+  const std::size_t at = position_of(context, dict, key);
+  return at < dict.size ? dict.value(at) : Value::omitted();
 }
 
 inline void grow(Context& context, Dict& dict) {
@@ -83,15 +88,16 @@ inline void grow(Context& context, Dict& dict) {
 TOKLOAD_NOINLINE inline bool put(Context& context, Dict& dict, const Value& key,
                                  const Value& value) {
   if (key.is(Kind::List) || key.is(Kind::Dict)) context.reject("a key", key);
-  if (const Value* old = find(context, dict, key)) {
-    dict.pairs[old - dict.pairs] = value;
+  const Value& stored = value.is_given() ? value : kUndefined;
+  if (const std::size_t at = position_of(context, dict, key); at < dict.size) {
+    dict.pairs[2 * at + 1] = stored;
     return false;
   }
   if (!context.spend()) return false;
   if (dict.size == dict.capacity) grow(context, dict);
   if (dict.index != nullptr) slot_for(context, dict, key) = dict.size + 1;
   new (dict.pairs + 2 * dict.size) Value(key);
-  new (dict.pairs + 2 * dict.size + 1) Value(value);
+  new (dict.pairs + 2 * dict.size + 1) Value(stored);
   ++dict.size;
   return true;
 }

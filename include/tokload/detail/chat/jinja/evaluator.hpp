@@ -15,8 +15,8 @@ class Evaluator {
   Result<String> render(const Dict& variables) && {
     frame_ = new_frame(program_.frame_size, nullptr);
     for (const Global& global : program_.globals) {
-      const Value* given = find(context_, variables, String(global.name));
-      frame_->slots[global.slot] = given != nullptr ? *given : global.otherwise;
+      const Value given = find(context_, variables, String(global.name));
+      frame_->slots[global.slot] = given.is_given() ? given : global.otherwise;
     }
     execute(*program_.root);
     if (!context_.ok()) return locate(context_.error(), program_.source, failed_at_->offset);
@@ -390,15 +390,14 @@ class Evaluator {
       } else if (parameter->type == Type::SpreadNamed) {
         value = new_dict(context_);
         for (std::size_t at = 0; at < given.named.size; ++at) {
-          if (find(context_, taken, given.named.key(at)) == nullptr)
+          if (!find(context_, taken, given.named.key(at)).is_given())
             put(context_, value.dict(), given.named.key(at), given.named.value(at));
         }
         named_left = 0;
       } else if (parameter->type == Type::Name && !positional.empty()) {
         value = positional[0];
         positional = positional.from(1);
-      } else if (const Value* named = find(context_, given.named, parameter->value)) {
-        value = *named;
+      } else if (value = find(context_, given.named, parameter->value); value.is_given()) {
         if (put(context_, taken, parameter->value, {})) --named_left;
       }
     }

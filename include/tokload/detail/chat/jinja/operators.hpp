@@ -155,7 +155,7 @@ TOKLOAD_NOINLINE inline bool less(Context& context, const Value& a, const Value&
 
 /// Python's `item in container`.
 TOKLOAD_NOINLINE inline bool contains(Context& context, const Value& container, const Value& item) {
-  if (container.is(Kind::Dict)) return find(context, container.dict(), item) != nullptr;
+  if (container.is(Kind::Dict)) return find(context, container.dict(), item).is_given();
   if (!container.is(Kind::String)) {
     for (const Value& candidate : items_of(context, container)) {
       if (equal(context, candidate, item)) return true;
@@ -166,11 +166,7 @@ TOKLOAD_NOINLINE inline bool contains(Context& context, const Value& container, 
     reject_operands(context, Operator::In, item, container);
     return false;
   }
-  for (std::size_t at = 0; (at = search(context, container.view(), item.view(), at)) != kNowhere;
-       ++at) {
-    if (!only_spells_token(context, container.string().slice(at, at + item.size()))) return true;
-  }
-  return false;
+  return search(context, container.string(), item.string()) != kNowhere;
 }
 
 /// An operator from Equal to NotIn.

@@ -48,10 +48,7 @@ TOKLOAD_NOINLINE inline std::size_t length_of(Context& context, const Value& val
 
 /// `value[key]`, or an omitted value if there is none.
 TOKLOAD_NOINLINE inline Value find_item(Context& context, const Value& value, const Value& key) {
-  if (value.is(Kind::Dict)) {
-    const Value* found = find(context, value.dict(), key);
-    return found != nullptr ? *found : Value::omitted();
-  }
+  if (value.is(Kind::Dict)) return find(context, value.dict(), key);
   if (!is_indexed(value) || !key.is_integral()) return Value::omitted();
   // Counting from the start of a string, its size in bytes is bound enough.
   const auto length =

@@ -26,7 +26,12 @@ Value strip(const Call& call) {
 inline String selected(const Call& call) {
   if (!call[1].is_set() && !call[2].is_set()) return call.self.string();
   const Value part = slice_of(call.context, call.self, call[1], call[2], Value::none());
-  return part.is(Kind::String) ? part.string() : String();
+  return part.is(Kind::String) ? part.string() : call.self.string().slice(0, 0);
+}
+
+inline bool has_at_end(Context& context, const String& text, const String& affix, Ends end) {
+  return affix.size <= text.size &&
+         matches_at(context, text, affix, end == kLeft ? 0 : text.size - affix.size);
 }
 
 inline Value has_affix(const Call& call, Ends end) {
@@ -35,26 +40,19 @@ inline Value has_affix(const Call& call, Ends end) {
   for (const Value& affix :
        wanted.is(Kind::Tuple) ? items_of(call.context, wanted) : List{&wanted, nullptr, 1}) {
     if (!affix.is(Kind::String)) return call.reject(affix);
-    if (affix.size() > text.size || !call.context.spend_bytes(affix.size())) continue;
-    const String found =
-        end == kLeft ? text.slice(0, affix.size()) : text.from(text.size - affix.size());
-    if (found.view() == affix.view() && !only_spells_token(call.context, found))
-      return Value::boolean(true);
+    if (has_at_end(call.context, text, affix.string(), end)) return Value::boolean(true);
   }
   return Value::boolean(false);
 }
 
 TOKLOAD_COLD inline Value remove_affix(const Call& call, Ends end) {
-  const String text = call.self.string();
-  const std::string_view affix = call.string(0).view();
-  call.context.spend_bytes(affix.size());
-  if (end == kLeft) return starts_with(text.view(), affix) ? text.from(affix.size()) : text;
-  return ends_with(text.view(), affix) ? text.slice(0, text.size - affix.size()) : text;
+  const String text = call.self.string(), affix = call.string(0);
+  if (!has_at_end(call.context, text, affix, end)) return text;
+  return end == kLeft ? text.from(affix.size) : text.slice(0, text.size - affix.size);
 }
 
 inline std::size_t search_from(Ends end, Context& context, const String& text, const String& part) {
-  return end == kLeft ? search(context, text.view(), part.view())
-                      : search_back(context, text.view(), part.view());
+  return end == kLeft ? search(context, text, part) : search_back(context, text, part);
 }
 
 TOKLOAD_COLD inline Value position(const Call& call, Ends from, bool required) {
@@ -67,11 +65,10 @@ TOKLOAD_COLD inline Value position(const Call& call, Ends from, bool required) {
 }
 
 TOKLOAD_COLD inline Value count(const Call& call) {
-  const std::string_view text = selected(call).view(), part = call.string(0).view();
-  if (part.empty()) return Value::integer(char_count(call.context, text) + 1);
+  const String text = selected(call), part = call.string(0);
+  if (part.size == 0) return Value::integer(char_count(call.context, text.view()) + 1);
   std::size_t found = 0;
-  for (std::size_t at = 0; (at = search(call.context, text, part, at)) != kNowhere;
-       at += part.size())
+  for (std::size_t at = 0; (at = search(call.context, text, part, at)) != kNowhere; at += part.size)
     ++found;
   return Value::integer(found);
 }
@@ -144,7 +141,7 @@ inline String replaced(Context& context, const String& text, const String& old, 
   String result;
   std::size_t copied = 0;
   for (std::size_t at = 0; most != 0 && context.ok(); most -= most > 0 ? 1 : 0) {
-    at = search(context, text.view(), old.view(), at);
+    at = search(context, text, old, at);
     if (at == kNowhere) break;
     context.append(result, text.slice(copied, at));
     context.append(result, fresh);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "tokload/api/span.hpp"
+#include "tokload/detail/support/assert.hpp"
 #include "tokload/detail/support/bits.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
@@ -81,6 +82,7 @@ struct List {
 
   [[nodiscard]] const Value* begin() const { return data; }
   [[nodiscard]] const Value* end() const;
+  /// Undefined past the end.
   const Value& operator[](std::size_t at) const;
 };
 
@@ -202,7 +204,10 @@ class Value {
     return static_cast<const std::int64_t*>(data_);
   }
   [[nodiscard]] List& unread() const { return *static_cast<List*>(state_); }
-  [[nodiscard]] Dict& dict() const { return *static_cast<Dict*>(state_); }
+  [[nodiscard]] Dict& dict() const {
+    TOKLOAD_ASSERT(is(Kind::Dict) || is(Kind::Namespace));
+    return *static_cast<Dict*>(state_);
+  }
   [[nodiscard]] Loop& loop() const { return *static_cast<Loop*>(state_); }
   [[nodiscard]] const Node& node() const { return *static_cast<const Node*>(data_); }
   [[nodiscard]] Frame* outer() const { return static_cast<Frame*>(state_); }
@@ -240,8 +245,12 @@ class Value {
   };
 };
 
+inline constexpr Value kUndefined{};
+
 inline const Value* List::end() const { return data + size; }
-inline const Value& List::operator[](std::size_t at) const { return data[at]; }
+inline const Value& List::operator[](std::size_t at) const {
+  return at < size ? data[at] : kUndefined;
+}
 
 /// A mapping in the order of insertion. See dict.hpp.
 struct Dict {
