@@ -162,12 +162,14 @@ class Encode final : public Command {
     const bool shows_progress = count_ || !is_terminal(stdout);
     FullOptions options = options_;
     options.add_special = false;
+    Carry carry;
+    options.carry = &carry;
     if (options_.add_special) printer.add_framing(tokenizer.info().prefix_ids);
     for (bool more = true; more;) {
       // What has no cut is searched again only once it has doubled, which keeps the time linear.
       more = fill(std::min(block + 2 * reader.window().size(), limits::kTextBytes));
       const std::string_view window = reader.window();
-      const std::size_t cut = more ? tokenizer.last_safe_cut(window) : window.size();
+      const std::size_t cut = more ? tokenizer.last_safe_cut(window, options) : window.size();
       if (cut == 0 && window.size() >= limits::kTextBytes) {
         return fail(ErrorCode::LimitExceeded, {"this tokenizer has no safe place to cut within ",
                                                limits::kTextBytes, " bytes"});

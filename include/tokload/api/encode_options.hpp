@@ -16,6 +16,12 @@ using Executor =
 
 inline constexpr std::size_t kNoLimit = static_cast<std::size_t>(-1);
 
+/// What one part of a text hands to the next. SentencePiece's Unigram adds up scores along a whole
+/// text, and the rounding of that sum can decide between tokens.
+struct Carry {
+  double path_score = 0;
+};
+
 struct EncodeOptions {
   bool add_special = true;    ///< Put BOS, EOS and the like around the text.
   bool parse_special = true;  ///< Match special tokens in trusted text.
@@ -32,6 +38,10 @@ struct EncodeOptions {
   /// The text of a chat template that is not the tokenizer's own. Added tokens that occur in it
   /// count as markup too.
   std::string_view markup;
+
+  /// For a text that is encoded a part at a time: give the same Carry to the call for each part, in
+  /// order. Batches and pairs do not use it.
+  Carry* carry = nullptr;
 };
 
 struct FullOptions : EncodeOptions {

@@ -96,8 +96,10 @@ class Tokenizer {
                                                   const FullOptions& options = {}) const;
 
   /// The last position in `text` at which it can be cut, whatever follows it: the part before, and
-  /// the rest with `continues`, encode to the ids of the whole. 0 if there is none.
-  [[nodiscard]] std::size_t last_safe_cut(std::string_view text) const;
+  /// the rest with `continues`, encode to the ids of the whole. 0 if there is none. Some Unigram
+  /// models have such places only if `options` has a `carry`.
+  [[nodiscard]] std::size_t last_safe_cut(std::string_view text,
+                                          const EncodeOptions& options = {}) const;
 
   Result<std::string> try_decode(Span<const TokenId> ids, const DecodeOptions& options = {}) const;
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::string decode(Span<const TokenId> ids,

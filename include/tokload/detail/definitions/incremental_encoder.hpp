@@ -65,7 +65,8 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   const InputJob job(encoder, input, options_, start.position);
   const std::string_view text = (*job).text;
   if (start.position + text.size() > limits::kTextBytes) return text_too_long();
-  const TextPart part{0, text.size(), start.position != 0 || options_.continues, start.path_score,
+  Carry carry{start.path_score};
+  const TextPart part{0, text.size(), start.position != 0 || options_.continues, &carry,
                       kCheckpointBytes};
   TOKLOAD_TRY(encode_chunks(encoder, *job, part, tail));
   if (options_.add_special)

@@ -106,12 +106,14 @@ TOKLOAD_FUNCTION Result<Encoding> Tokenizer::encode_full(TextPair input,
 TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
     Span<const TextPair> inputs, const FullOptions& options) const {
   std::vector<Encoding> batch(inputs.size());
+  FullOptions each = options;
+  each.carry = nullptr;
   const auto size_of = [&](std::size_t at) {
     return inputs[at].first.size() + inputs[at].second.value_or("").size();
   };
   const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
     for (; at < end; ++at) {
-      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder(), options)
+      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder(), each)
                                       .encode(inputs[at].first, inputs[at].second);
       if (!encoding) return detail::within_input(at, encoding.error());
       batch[at] = std::move(*encoding);
@@ -123,9 +125,10 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
   return batch;
 }
 
-TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text) const {
+TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text,
+                                                      const EncodeOptions& options) const {
   const detail::SafeCuts& cuts = pipeline_->encoder().safe_cuts();
-  return cuts.are_independent() ? cuts.last(text) : 0;
+  return cuts.are_independent() || options.carry != nullptr ? cuts.last(text) : 0;
 }
 
 TOKLOAD_FUNCTION Result<std::string> Tokenizer::try_decode(Span<const TokenId> ids,

@@ -108,8 +108,10 @@ class BatchEncoder {
 
   Status encode_alone(std::size_t at) {
     IdSink sink = sink_for(at);
+    EncodeOptions options = options_;
+    options.carry = nullptr;
     const Status status =
-        encode_ids(encoder_, {texts_[at], nullptr, options_.parse_special}, options_, sink);
+        encode_ids(encoder_, {texts_[at], nullptr, options.parse_special}, options, sink);
     if (!status) return within_input(at, status.error());
     finish(at, sink);
     return {};

@@ -29,7 +29,9 @@ class FullEncoder final : private ChunkSink {
     for (current_ = 0; current_ < 2; ++current_) {
       const EncodeJob job{texts_[current_], nullptr, options_.parse_special, true};
       TOKLOAD_TRY(encode_chunks(encoder_, job,
-                                {0, job.text.size(), options_.continues && current_ == 0}, *this));
+                                {0, job.text.size(), options_.continues && current_ == 0,
+                                 current_ == 0 && !second ? options_.carry : nullptr},
+                                *this));
     }
     const std::size_t special_count =
         options_.add_special ? framing.special_count(second.has_value()) : 0;

@@ -26,7 +26,7 @@ inline constexpr std::size_t kChunkBytes = 8192;
 struct TextPart {
   std::size_t begin, end;
   bool continues;
-  double path_score = 0;
+  Carry* carry = nullptr;  ///< Is read if the part continues, and then updated.
   std::size_t chunk_bytes = kChunkBytes;
 };
 
@@ -34,7 +34,7 @@ inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPa
                             ChunkSink& sink) {
   if (job.text.size() > limits::kTextBytes) return text_too_long();
   Workspace space;
-  space.path_score = part.path_score;
+  if (part.carry != nullptr && part.continues) space.path_score = part.carry->path_score;
   Status status;
   for (bool goes_on = true; goes_on && part.begin < part.end; part.continues = true) {
     std::size_t end = part.end;
@@ -48,6 +48,7 @@ inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPa
     space.word_goes_on =
         job.wants_details && end != part.end && encoder.safe_cuts().is_inside_piece(job.text, end);
   }
+  if (part.carry != nullptr) part.carry->path_score = space.path_score;
   return status;
 }
 
@@ -133,7 +134,7 @@ TOKLOAD_NOINLINE inline Status encode_in_parallel(const Encoder& encoder, const 
 /// The ids of one input, with their framing.
 inline Status encode_ids(const Encoder& encoder, const EncodeJob& job, const EncodeOptions& options,
                          IdSink& sink) {
-  const TextPart whole{0, job.text.size(), options.continues};
+  const TextPart whole{0, job.text.size(), options.continues, options.carry};
   const Span<const TokenId> prefix = encoder.framing.prefix(), suffix = encoder.framing.suffix();
   sink.expect(whole, options.add_special ? prefix : Span<const TokenId>(), suffix.size());
   const bool shared = (options.threads != 1 || options.executor != nullptr) &&

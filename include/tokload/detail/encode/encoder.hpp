@@ -39,7 +39,7 @@ struct Encoder {
   Lazy<Markup> lazy_markup{};
 
   [[nodiscard]] const SafeCuts& safe_cuts() const {
-    return lazy_safe_cuts.get([this] { return SafeCuts(spec, stages, added, words.built()); });
+    return lazy_safe_cuts.get([this] { return SafeCuts(stages, added, words.built()); });
   }
   [[nodiscard]] const Markup& markup() const {
     return lazy_markup.get([this] { return Markup(spec, info); });

@@ -1,58 +1,49 @@
+// Places where a text can be cut so that its parts encode to the ids of the whole. They serve
+// chunks, threads, incremental encoding and streams.
+//
+// A cut lies before a separator, such as a space, with an inert character on its left and two on
+// its right. No normalizer ties an inert character to text further away, so only the left character
+// and the separator decide what the stages do at the cut. That is worked out when a pair is first
+// met, by running the normalizers on it and following the seam through the pre-tokenizers'
+// patterns. Added tokens are ruled out at each place, by the text before it.
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "tokload/detail/encode/stages.hpp"
-#include "tokload/detail/encode/token_matcher.hpp"
+#include "tokload/detail/encode/token_ends.hpp"
 #include "tokload/detail/stages/models/make_model.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Places where a text can be cut so that its parts encode to the ids of the whole.
-///
-/// A cut lies between a letter and a separator that two more letters follow. Letters that a stage
-/// or an added token could tie to anything further away are left out, so what happens at the
-/// separator depends on nothing else, and running the stages on a sample shows whether it is safe.
+/// Safe to share between threads.
 class SafeCuts {
  public:
   /// The bytes after a cut that decide whether it is one.
   static constexpr std::size_t kLookAhead = 9;
 
-  TOKLOAD_COLD SafeCuts(const Spec& spec, const Stages& stages, const AddedTokens& added,
-                        const BuiltModel& model)
-      : model_(model) {
-    constexpr char32_t kShortI = 0x439;  // The one letter that decomposes.
-    CharSet letters =
-        ~stages.entangled() - entangled_by(spec.normalizers) - CharSet(kShortI, kShortI);
-    letters = letters - entangled_by(added.raw, nullptr) - entangled_by(added.normalized, &stages);
-    std::array<std::string, kScripts.size()> samples;
-    for (std::size_t script = 0; script < kScripts.size(); ++script) {
-      const CharSet some = letters & CharSet(kScripts[script].first, kScripts[script].last);
-      if (some.empty() || !survives_normalizers(some, stages)) continue;
-      letters_ = letters_ | some;
-      utf8::append(samples[script], some.ranges()[0].first);
-    }
-    for (std::size_t at = 0; at < rules_.size(); ++at) {
-      const std::string &left = samples[at / kScripts.size() % kScripts.size()],
-                        &right = samples[at % kScripts.size()];
-      const std::string_view separator = kSeparators[at / (kScripts.size() * kScripts.size())];
-      if (!left.empty() && !right.empty())
-        rules_[at] = try_cut(stages, left, concat({separator, right, right}));
-    }
-  }
+  SafeCuts(const Stages& stages, const AddedTokens& added, const BuiltModel& model)
+      : stages_(stages),
+        model_(model),
+        raw_(added.raw),
+        normalized_(added.normalized),
+        known_(std::make_unique<std::atomic<std::uint16_t>[]>(kCodes)) {}
 
   /// If not, the part after a cut needs the path score that the part before it ended with.
   [[nodiscard]] bool are_independent() const { return model_.path == nullptr; }
 
   /// Whether the cut at `at` lies inside one of the model's pieces, and not between two.
   [[nodiscard]] bool is_inside_piece(std::string_view text, std::size_t at) const {
-    return rule_at(text, at).safe == Rule::Safe::UnlessJoined;
+    return verdict_at(text, at) == Verdict::InsidePiece;
   }
 
   /// The first cut from `at` on, or the size of the text.
   [[nodiscard]] std::size_t next(std::string_view text, std::size_t at) const {
-    for (at = std::max<std::size_t>(at, 1); !letters_.empty() && at < text.size(); ++at) {
+    for (at = std::max<std::size_t>(at, 1); at < text.size(); ++at) {
       if (is_cut(text, at)) return at;
     }
     return text.size();
@@ -60,162 +51,152 @@ class SafeCuts {
 
   /// The last cut, or 0.
   [[nodiscard]] std::size_t last(std::string_view text) const {
-    for (std::size_t at = text.size(); !letters_.empty() && at-- > 1;) {
+    for (std::size_t at = text.size(); at-- > 1;) {
       if (is_cut(text, at)) return at;
     }
     return 0;
   }
 
  private:
-  // Small Latin and Cyrillic letters, and Han; a space, a newline and the full-width comma.
-  static constexpr std::array<CharRange, 3> kScripts{
-      {{'a', 'z'}, {0x430, 0x44F}, {0x4E00, 0x9FA5}}};
-  static constexpr std::array<std::string_view, 3> kSeparators{" ", "\n", "\xEF\xBC\x8C"};
+  // A space, a newline, the full-width comma, and the ideographic comma and full stop.
+  static constexpr std::array<std::string_view, 5> kSeparators{" ", "\n", "\xEF\xBC\x8C",
+                                                               "\xE3\x80\x81", "\xE3\x80\x82"};
+  static constexpr std::string_view kFirstBytes = " \n\xEF\xE3";
+  static constexpr ByteSet kFirstByteSet{kFirstBytes};
+  /// Only characters of up to three bytes count as inert.
+  static constexpr char32_t kCodes = 0x10000;
 
-  struct Rule {
-    enum class Safe : std::uint8_t { Never, Always, UnlessJoined } safe = Safe::Never;
-    char next = 0;  ///< What the model sees after the cut, where that is inside a piece.
-  };
+  enum class Verdict : std::uint8_t { Unknown, Unsafe, BetweenPieces, InsidePiece };
 
-  static std::size_t separator_for(char first) { return first == ' ' ? 0 : first == '\n' ? 1 : 2; }
-
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE bool is_cut(std::string_view text, std::size_t at) const {
-    if (text[at] != kSeparators[separator_for(text[at])][0]) return false;
-    const Rule rule = rule_at(text, at);
-    return rule.safe == Rule::Safe::Always || (rule.safe == Rule::Safe::UnlessJoined &&
-                                               !model_.junctions->joins(text[at - 1], rule.next));
+  [[nodiscard]] bool is_cut(std::string_view text, std::size_t at) const {
+    if (!kFirstByteSet.contains(byte_of(text[at]))) return false;
+    const Verdict verdict = verdict_at(text, at);
+    if (verdict == Verdict::Unsafe || raw_.may_end(text.substr(0, at))) return false;
+    if (verdict == Verdict::InsidePiece && !model_.junctions) return model_can_cut(text, at);
+    if (normalized_.are_none()) return true;
+    const std::size_t begin = start_of_word(text, at);
+    return !normalized_.may_end(normalized(text.substr(begin, at - begin)));
   }
 
-  [[nodiscard]] TOKLOAD_NOINLINE Rule rule_at(std::string_view text, std::size_t at) const {
-    const std::size_t separator = separator_for(text[at]);
-    std::string_view after = text.substr(at);
-    if (!starts_with(after, kSeparators[separator])) return {};
-    after.remove_prefix(kSeparators[separator].size());
-    const std::size_t reach = std::min<std::size_t>(at, 3);  // No letter here has more bytes.
-    std::string_view before = text.substr(at - reach, reach);
-    before.remove_prefix(utf8::char_start(before, before.size() - 1));
+  [[nodiscard]] Verdict verdict_at(std::string_view text, std::size_t at) const {
+    const auto* separator =
+        std::find_if(kSeparators.begin(), kSeparators.end(),
+                     [&](std::string_view each) { return starts_with(text.substr(at), each); });
+    if (separator == kSeparators.end()) return Verdict::Unsafe;
+    const std::string_view left = inert_before(text, at);
+    if (left.empty()) return Verdict::Unsafe;
 
-    // A letter's size tells its script.
-    const std::size_t left = take_letter(before), right = take_letter(after);
-    if (left == 0 || !before.empty() || right == 0 || take_letter(after) == 0) return {};
-    return rules_[(separator * kScripts.size() + left - 1) * kScripts.size() + right - 1];
+    const auto question = to_u32(1 + (separator - kSeparators.begin()));
+    const Verdict verdict =
+        remember(left, question, [&] { return judge(std::string(left), *separator); });
+    if (verdict == Verdict::Unsafe) return verdict;
+    const std::string_view after = text.substr(at + separator->size());
+    const std::size_t first = inert_at(after).size();
+    return first != 0 && !inert_at(after.substr(first)).empty() ? verdict : Verdict::Unsafe;
   }
 
-  /// The size of the letter that `bytes` start with, which is taken off them; or 0.
-  std::size_t take_letter(std::string_view& bytes) const {
-    if (bytes.empty()) return 0;
+  /// What `find` gives for a character, found only once. Each question has two bits.
+  template <class Find>
+  Verdict remember(std::string_view character, unsigned question, const Find& find) const {
+    std::atomic<std::uint16_t>& known = known_[utf8::decode(character.data()).code];
+    auto verdict = static_cast<Verdict>(known.load(std::memory_order_relaxed) >> 2 * question & 3);
+    if (verdict != Verdict::Unknown) return verdict;
+    verdict = find();
+    known.fetch_or(static_cast<std::uint16_t>(to_u32(verdict) << 2 * question),
+                   std::memory_order_relaxed);
+    return verdict;
+  }
+
+  /// The character that `bytes` start with if it is inert, or else nothing.
+  [[nodiscard]] std::string_view inert_at(std::string_view bytes) const {
+    if (bytes.empty()) return {};
     const utf8::Char first = utf8::decode_checked(bytes);
-    bytes.remove_prefix(first.size);
-    return letters_.contains(first.code) ? first.size : 0;
+    if (first.code >= kCodes) return {};
+    const std::string_view character = bytes.substr(0, first.size);
+    const Verdict verdict = remember(character, 0, [&] {
+      return stages_.is_inert(character, kFirstBytes) ? Verdict::BetweenPieces : Verdict::Unsafe;
+    });
+    return verdict == Verdict::Unsafe ? std::string_view() : character;
   }
 
-  [[nodiscard]] TOKLOAD_COLD Rule try_cut(const Stages& stages, const std::string& left,
-                                          const std::string& right) const {
-    const std::string whole = stages.pieces_of(left + left + right, false);
-    std::string before = stages.pieces_of(left + left, false);
-    const std::string after = stages.pieces_of(right, true);
-    if (before.empty() || after.empty()) return {};
-    if (whole == before + after && are_independent()) return {Rule::Safe::Always};
-    before.pop_back();
-    if (whole == before + after && model_.junctions && ends_with(before, left))
-      return {Rule::Safe::UnlessJoined, after[0]};
-    return {};
+  /// The same for the character that ends at `end`.
+  [[nodiscard]] std::string_view inert_before(std::string_view text, std::size_t end) const {
+    if (end == 0) return {};
+    std::string_view last = text.substr(0, end).substr(end - std::min<std::size_t>(end, 3));
+    last.remove_prefix(utf8::char_start(last, last.size() - 1));
+    return inert_at(last).size() == last.size() ? last : std::string_view();
   }
 
-  TOKLOAD_LOAD_LOOP static std::string spell_out(const CharSet& letters) {
-    Buffer<char> all;
-    for (const CharRange range : letters.ranges()) {
-      char* end = all.room(4 * std::size_t{range.last - range.first + 1});
-      for (char32_t code = range.first; code <= range.last; ++code) end += utf8::encode(code, end);
-      all.set_end(end);
+  /// Where the inert characters before a cut start, as far back as no added token interrupts them.
+  [[nodiscard]] std::size_t start_of_word(std::string_view text, std::size_t end) const {
+    constexpr std::size_t kMostBytes = 16;
+    std::size_t begin = end;
+    while (end - begin < kMostBytes && !inert_before(text, begin).empty()) {
+      begin -= inert_before(text, begin).size();
+      if (raw_.may_end(text.substr(0, begin))) break;
     }
-    return std::string(view(all));
+    return begin;
   }
 
-  /// Whether normalizers leave each letter as it is, but for spaces around it.
-  TOKLOAD_COLD static bool survives_normalizers(const CharSet& letters, const Stages& stages) {
-    if (!stages.normalizes()) return true;
-    const std::string all = spell_out(letters);
-    Result<std::string> normalized = stages.normalized(all, true);
-    if (!normalized) return false;
-    if (*normalized != all)
-      normalized->erase(std::remove(normalized->begin(), normalized->end(), ' '),
-                        normalized->end());
-    return *normalized == all;
+  /// For a model that cuts the normalized text into units itself. It is shown the word before the
+  /// cut, with its space, where both lie in the same stretch between added tokens.
+  [[nodiscard]] bool model_can_cut(std::string_view text, std::size_t at) const {
+    const std::size_t word = start_of_word(text, at);
+    const bool has_space =
+        word != 0 && text[word - 1] == ' ' && !inert_before(text, word - 1).empty() &&
+        !raw_.may_end(text.substr(0, word)) && !raw_.may_end(text.substr(0, word - 1));
+    const std::size_t begin = has_space ? word - 1 : word;
+    const std::string before = normalized(text.substr(begin, at - begin));
+    const std::string_view separator = text.substr(at, utf8::char_size(text[at]));
+    const std::string after = normalized(concat({separator, inert_before(text, at)}));
+    return !before.empty() && model_.model->can_cut(before, utf8::decode(after.data()).code);
   }
 
-  TOKLOAD_COLD static CharSet entangled_by(const std::vector<spec::Normalizer>& normalizers) {
-    CharSet entangled;
-    for (const spec::Normalizer& normalizer : normalizers) {
-      if (const auto* replace = std::get_if<spec::Replace>(&normalizer)) {
-        const Result<regex::Tree> tree = parse(replace->pattern);
-        entangled = entangled | (tree ? regex::alphabet(*tree) : ~CharSet());
-      }
-      const auto* piece = std::get_if<spec::SentencePieceNormalizer>(&normalizer);
-      if (piece != nullptr && !piece->charsmap.empty())
-        entangled = entangled | entangled_by(*piece);
-    }
-    return entangled;
+  /// Of text that continues another. Empty on failure.
+  [[nodiscard]] std::string normalized(std::string_view text) const {
+    if (!stages_.normalizes()) return std::string(text);
+    Result<std::string> result = stages_.normalized(text, true);
+    return result ? *std::move(result) : std::string();
   }
 
-  /// Its rules can be of any length, and unlike Precompiled it does not stop at a grapheme. So a
-  /// letter may only start rules, and none that a separator continues.
-  TOKLOAD_COLD static CharSet entangled_by(const spec::SentencePieceNormalizer& normalizer) {
-    const Result<Charsmap> map = Charsmap::parse(normalizer.charsmap);
-    if (!map) return ~CharSet();
-    const ByteSet later = map->later_bytes();
-    std::string entangled;
-    for (const CharRange script : kScripts) {
-      for (char32_t code = script.first; code <= script.last; ++code) {
-        char bytes[4];
-        const std::string_view letter(bytes, utf8::encode(code, bytes));
-        Charsmap::Node node = map->root();
-        for (const char byte : letter) node = map->child(node, byte_of(byte));
-        const auto goes_on = [&](std::string_view separator) {
-          return static_cast<bool>(map->child(node, byte_of(separator[0])));
-        };
-        if (later.contains(byte_of(letter[0])) ||
-            std::any_of(kSeparators.begin(), kSeparators.end(), goes_on)) {
-          entangled += letter;
-        }
-      }
-    }
-    for (const std::string& piece : normalizer.verbatim) {
-      for (const std::string_view separator : kSeparators) {
-        if (piece.find(separator) != piece.npos) entangled += piece;
-      }
-    }
-    return CharSet::of(entangled);
+  /// For a cut between `left` and `separator`. After that come inert characters, for which `left`
+  /// stands in, or an added token, before which the stages see the text end.
+  [[nodiscard]] Verdict judge(const std::string& left, std::string_view separator) const {
+    if (!raw_.can_judge(utf8::decode(left.data()).code, separator)) return Verdict::Unsafe;
+    const std::string before = normalized(left);
+    const std::string going_on = concat({separator, left}), ending(separator);
+    const std::string after = normalized(going_on), after_ending = normalized(ending);
+    const bool parts_agree = normalized(left + going_on) == before + after &&
+                             normalized(left + ending) == before + after_ending;
+    if (!parts_agree || before.empty() || after.size() <= before.size()) return Verdict::Unsafe;
+
+    const Verdict verdict = judge_normalized(before, after);
+    return after_ending.empty() || judge_normalized(before, after_ending) == verdict
+               ? verdict
+               : Verdict::Unsafe;
   }
 
-  /// A token's first and last characters, and those before anything that a separator may become.
-  TOKLOAD_COLD static CharSet entangled_by(const TokenMatcher& matcher, const Stages* normalizers) {
-    ByteSet separators;
-    for (const std::string_view separator : kSeparators) {
-      separators.add(byte_of(separator[0]));
-      if (normalizers == nullptr) continue;
-      const Result<std::string> normalized =
-          normalizers->normalized(concat({"a", separator, "a"}), true);
-      if (normalized && normalized->size() > 1) separators.add(byte_of((*normalized)[1]));
+  [[nodiscard]] Verdict judge_normalized(std::string_view before, std::string_view after) const {
+    Seam seam{utf8::decode_before(before, before.size()).code, utf8::decode(after.data()).code};
+    if (!normalized_.can_judge(seam.left, after) || !stages_.follow(seam)) return Verdict::Unsafe;
+    if (seam.state == Seam::State::Apart && are_independent()) return Verdict::BetweenPieces;
+    if (seam.state != Seam::State::Joined) return Verdict::Unsafe;
+    if (!model_.junctions) {
+      const bool sees_normalized_text = !stages_.pre_tokenizes() && normalized_.are_none();
+      return sees_normalized_text && model_.model->has_units() ? Verdict::InsidePiece
+                                                               : Verdict::Unsafe;
     }
-    std::string entangled;
-    for (std::size_t token = 0; token < matcher.tokens().size(); ++token) {
-      const std::string_view content = matcher.contents()[token];
-      if (content.empty()) continue;
-      if (matcher.tokens()[token].single_word && separators.contains(byte_of(content[0])))
-        return ~CharSet();
-      entangled += content.substr(0, utf8::char_size(content[0]));
-      for (std::size_t at = 1; at <= content.size(); ++at) {
-        if (at != content.size() && !separators.contains(byte_of(content[at]))) continue;
-        utf8::append(entangled, utf8::decode_before(content, at).code);
-      }
-    }
-    return CharSet::of(entangled);
+    std::string left, right;
+    utf8::append(left, seam.left);
+    utf8::append(right, seam.right);
+    return model_.junctions->joins(left.back(), right[0]) ? Verdict::Unsafe : Verdict::InsidePiece;
   }
 
+  const Stages& stages_;
   const BuiltModel& model_;
-  CharSet letters_;
-  std::array<Rule, kSeparators.size() * kScripts.size() * kScripts.size()> rules_{};
+  TokenEnds raw_, normalized_;
+  /// By code point: whether it is inert, and then the verdict on it before each separator.
+  std::unique_ptr<std::atomic<std::uint16_t>[]> known_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

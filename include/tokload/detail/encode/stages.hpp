@@ -26,7 +26,7 @@ class Stages {
   [[nodiscard]] bool normalizes() const { return !normalizers_.empty(); }
   /// Whether a stage asks if a piece comes from the very start of the input, after edits.
   [[nodiscard]] bool start_needs_origins() const { return start_needs_origins_; }
-  [[nodiscard]] const CharSet& entangled() const { return pre_tokenizers_.entangled; }
+  [[nodiscard]] bool pre_tokenizes() const { return !pre_tokenizers_.steps.empty(); }
 
   Status normalize(Text& text, bool continues, bool tracks_origins, TextBuffers& buffers) const {
     const std::size_t most = most_grown(text.bytes.size());
@@ -66,7 +66,34 @@ class Stages {
     return std::string(text.bytes);
   }
 
-  /// Likewise: the pieces, each followed by kPieceEnd. Empty on failure.
+  /// Whether each normalizer treats `input` as it would alone, whatever is before it, when one of
+  /// the bytes in `next` follows; and whether more than white space is left of it.
+  [[nodiscard]] bool is_inert(std::string_view input, std::string_view next) const {
+    Buffer<char> padded;
+    TextBuffers buffers;
+    append(padded, input);
+    Text text{view(padded)};
+    for (const auto& normalizer : normalizers_) {
+      Rewriter rewriter(text, buffers.beside(text), false);
+      if (normalizer->is_tied(text.bytes, next) || !normalizer->apply(rewriter, true)) return false;
+      text = rewriter.finish();
+      if (text.bytes.empty() || text.size() > most_grown(input.size())) return false;
+    }
+    for (const char32_t code : utf8::Chars(text.bytes)) {
+      if (!unicode::is_white_space(code)) return true;
+    }
+    return false;
+  }
+
+  /// Takes `seam` through the pre-tokenizers, and returns whether they all let it pass.
+  bool follow(Seam& seam) const {
+    const auto lets_pass = [&seam](const auto& rule) { return rule.lets_pass(seam); };
+    const std::vector<SeamRule>& rules = pre_tokenizers_.seam_rules;
+    return std::all_of(rules.begin(), rules.end(),
+                       [&](const SeamRule& rule) { return std::visit(lets_pass, rule); });
+  }
+
+  /// Like `normalized`: the pieces, each followed by kPieceEnd. Empty on failure.
   static constexpr char kPieceEnd = '\xFF';
   [[nodiscard]] TOKLOAD_COLD std::string pieces_of(std::string_view input, bool continues) const {
     Buffer<char> padded;

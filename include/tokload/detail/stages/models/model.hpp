@@ -65,6 +65,14 @@ class Model {
   /// of a word's tokens add up to its size, they give the spans.
   [[nodiscard]] virtual std::size_t width(TokenId id) const = 0;
 
+  /// Whether it cuts a word into units by itself, so that `can_cut` may hold.
+  [[nodiscard]] virtual bool has_units() const { return false; }
+
+  /// Whether a word may be cut where it has just had `before`, and `next` follows.
+  [[nodiscard]] virtual bool can_cut(std::string_view /*before*/, char32_t /*next*/) const {
+    return false;
+  }
+
  protected:
   TOKLOAD_COLD static Error no_unknown_token(std::string_view text) {
     return fail(

@@ -43,13 +43,38 @@ class WordLevel final : public Model {
     return id == spec_.unk || parse_byte_token(form) ? 0 : form.size();
   }
 
+  [[nodiscard]] bool has_units() const override { return spec_.unit != Unit::Word; }
+
+  /// A unit must end there, and be known, as an unknown one would fuse with the next.
+  [[nodiscard]] bool can_cut(std::string_view before, char32_t next) const override {
+    std::string joint(before.substr(utf8::char_start(before, before.size() - 1)));
+    std::string_view unit = before.substr(before.size() - joint.size());
+    utf8::append(joint, next);
+    if (spec_.unit == Unit::SentencePieceWord) {
+      const std::size_t mark = before.rfind(utf8::kSpaceMark);
+      if (mark == before.npos || !ends_with(joint, utf8::kSpaceMark)) return false;
+      unit = before.substr(mark);
+    } else if (any_token_holds(joint)) {
+      return false;
+    }
+    const TokenId id = index_.find(unit);
+    return id != kNoToken && id != spec_.unk;
+  }
+
  private:
+  using Unit = spec::WordLevel::Unit;
+
   [[nodiscard]] std::size_t unit_size(std::string_view rest) const {
-    using Unit = spec::WordLevel::Unit;
     if (spec_.unit == Unit::Word) return rest.size();
     if (spec_.unit == Unit::SentencePieceWord)
       return std::min(rest.find(utf8::kSpaceMark, 1), rest.size());
     return std::max(user_defined_.longest(rest).size, utf8::char_size(rest[0]));
+  }
+
+  /// Neighbouring tokens that spell it between them count too, which is only cautious.
+  [[nodiscard]] bool any_token_holds(std::string_view text) const {
+    const Table<char>& all = index_.strings().bytes;
+    return std::string_view(all.data(), all.size()).find(text) != text.npos;
   }
 
   [[nodiscard]] TokenId byte_or_unknown(char byte) const {

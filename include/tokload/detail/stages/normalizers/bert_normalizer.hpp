@@ -34,6 +34,10 @@ class BertNormalizer final : public Normalizer {
     return {};
   }
 
+  [[nodiscard]] bool is_tied(std::string_view text, std::string_view next) const override {
+    return nfd_.is_tied(text, next);
+  }
+
  private:
   static constexpr unicode::Flags kDecomposing = unicode::kNotNfd | unicode::kBertKeepsMark;
   static constexpr unicode::Flags kAfterNfd = unicode::kBertAccent | unicode::kHasLowercase;

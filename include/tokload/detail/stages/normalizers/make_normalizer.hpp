@@ -37,8 +37,12 @@ class Maker {
   Status operator()(spec::BertNormalizer spec) { return add(new BertNormalizer(spec)); }
 
   TOKLOAD_COLD Status operator()(const spec::Replace& spec) {
-    TOKLOAD_ASSIGN(Regex pattern, compile(spec.pattern));
-    return add(new Replace(std::move(pattern), spec.content));
+    TOKLOAD_ASSIGN(const regex::Tree tree, parse(spec.pattern));
+    TOKLOAD_ASSIGN(Regex pattern, compile(spec.pattern, tree));
+    const bool inserts =
+        regex::can_match_empty(tree) && regex::starts_of(tree) == regex::Starts::Anywhere;
+    CharSet seen = inserts || regex::has_word_boundary(tree) ? ~CharSet() : regex::alphabet(tree);
+    return add(new Replace(std::move(pattern), std::move(seen), spec.content));
   }
 
   TOKLOAD_COLD Status operator()(const spec::Precompiled& spec) {

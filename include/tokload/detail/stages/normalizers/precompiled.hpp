@@ -59,6 +59,13 @@ class Precompiled final : public Normalizer {
     return rewrite(text);
   }
 
+  /// The classes that are left out join only graphemes that are too long to be looked up whole.
+  [[nodiscard]] bool is_tied(std::string_view text, std::string_view /*next*/) const override {
+    using G = unicode::Grapheme;
+    const G kind = unicode::traits_of(utf8::decode(text.data()).code).grapheme;
+    return kind != G::Other && kind != G::Lv && kind != G::Lvt && kind != G::Consonant;
+  }
+
  private:
   static constexpr std::size_t kLongestWhole = 5;
 

@@ -13,8 +13,13 @@ namespace tokload::TOKLOAD_DETAIL::normalizers {
 /// the match.
 class Replace final : public Normalizer {
  public:
-  Replace(Regex pattern, std::string content)
-      : pattern_(std::move(pattern)), content_(std::move(content)) {}
+  /// `seen` holds each character that the pattern can take, look at or match beside.
+  Replace(Regex pattern, CharSet seen, std::string content)
+      : pattern_(std::move(pattern)), seen_(std::move(seen)), content_(std::move(content)) {}
+
+  [[nodiscard]] bool is_tied(std::string_view text, std::string_view /*next*/) const override {
+    return !(CharSet::of(text) & seen_).empty();
+  }
 
   Status apply(Rewriter& text, bool continues) const override {
     const Text& input = text.input();
@@ -38,6 +43,7 @@ class Replace final : public Normalizer {
 
  private:
   Regex pattern_;
+  CharSet seen_;
   std::string content_;
 };
 

@@ -8,6 +8,7 @@
 #include "tokload/detail/stages/normalizers/candidates.hpp"
 #include "tokload/detail/stages/normalizers/charsmap.hpp"
 #include "tokload/detail/stages/normalizers/normalizer.hpp"
+#include "tokload/detail/support/lazy.hpp"
 #include "tokload/detail/support/trie.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::normalizers {
@@ -50,6 +51,28 @@ class SentencePiece final : public Normalizer {
     return {};
   }
 
+  /// Rules and verbatim pieces can be of any length. So a character may only start rules, none of
+  /// which `next` continues, and be in no piece that would change its fate or take in `next`.
+  [[nodiscard]] bool is_tied(std::string_view text, std::string_view next) const override {
+    const ByteSet& later =
+        later_bytes_.get([this] { return map_.empty() ? ByteSet() : map_.later_bytes(); });
+    for (std::size_t at = 0, size = 0; at < text.size(); at += size) {
+      const std::string_view one = text.substr(at, size = utf8::char_size(text[at]));
+      Charsmap::Node node = map_.root();
+      for (const char byte : one) node = map_.child(node, byte_of(byte));
+      const auto goes_on = [&](char byte) {
+        return static_cast<bool>(map_.child(node, byte_of(byte)));
+      };
+      if (later.contains(byte_of(one[0])) || std::any_of(next.begin(), next.end(), goes_on))
+        return true;
+      for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
+        if (pieces_[piece].find(one) == one.npos) continue;
+        if (node.ends_rule || pieces_[piece].find_first_of(next) != one.npos) return true;
+      }
+    }
+    return false;
+  }
+
  private:
   using Rule = Charsmap::Rule;
 
@@ -77,7 +100,8 @@ class SentencePiece final : public Normalizer {
       filter_.bytes.add(byte_of(piece[0]));
       starts_.add(utf8::decode(piece.data()).code);
     }
-    verbatim_.emplace(std::move(strings).finish(), [](std::size_t) { return true; });
+    pieces_ = std::move(strings).finish();
+    verbatim_.emplace(pieces_, [](std::size_t) { return true; });
   }
 
   TOKLOAD_COLD void find_plain_spaces() {
@@ -182,6 +206,8 @@ class SentencePiece final : public Normalizer {
   RuleStarts starts_;
   Filter filter_;
   ByteSet after_ascii_;  ///< Lead bytes that are second in a rule that starts with ASCII.
+  Lazy<ByteSet> later_bytes_;
+  Strings pieces_;  ///< The verbatim ones.
   std::optional<Trie> verbatim_;
   bool adds_prefix_, adds_suffix_, squeezes_, strips_marks_;
   /// Bytes that always become one space, so that a run of them is squeezed at a stroke.

@@ -43,6 +43,10 @@ class UnicodeForm final : public Normalizer {
     return {};
   }
 
+  [[nodiscard]] bool is_tied(std::string_view text, std::string_view /*next*/) const override {
+    return attaches(text, 0);
+  }
+
  private:
   /// A character of a segment. The reference hands out origins by position, not by descent: each
   /// character takes the next `sources` of the input's and the first one's origin, or with none

@@ -11,6 +11,7 @@
 #include "tokload/detail/stages/pre_tokenizers/metaspace.hpp"
 #include "tokload/detail/stages/pre_tokenizers/recognize.hpp"
 #include "tokload/detail/stages/pre_tokenizers/scanner.hpp"
+#include "tokload/detail/stages/pre_tokenizers/seam.hpp"
 #include "tokload/detail/stages/pre_tokenizers/split.hpp"
 #include "tokload/detail/stages/pre_tokenizers/unicode_scripts.hpp"
 
@@ -18,8 +19,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 struct PreTokenizers {
   std::vector<std::unique_ptr<const PreTokenizer>> steps;
-  /// Letters that a step may treat differently for what lies more than a character away.
-  CharSet entangled;
+  std::vector<SeamRule> seam_rules;  ///< The same stages, as they treat a cut.
 };
 
 /// Turns stages into steps, choosing the fastest for the shape of each.
@@ -61,19 +61,31 @@ class PreTokenizerMaker {
     return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped});
   }
 
+  Status push_metaspace(const Metaspace::Options& options) {
+    made_.seam_rules.emplace_back(MarkRule{options});
+    return push<Metaspace>(options);
+  }
+
+  /// A stage that drops one class of characters, sets each of a second apart, and groups a third.
+  TOKLOAD_COLD Status add_classes(const CharSet& dropped, const CharSet& alone,
+                                  const CharSet& grouped) {
+    made_.seam_rules.emplace_back(SplitRule{regex::Tree(dropped), Behavior::Removed});
+    made_.seam_rules.emplace_back(SplitRule{regex::Tree(alone), Behavior::Isolated});
+    made_.seam_rules.emplace_back(SplitRule{regex::Tree(grouped), Behavior::Contiguous});
+    return push_classes(dropped, alone, grouped);
+  }
+
   TOKLOAD_COLD Status add(spec::Whitespace /*stage*/) {
-    return push_classes(unicode::white_space(), {}, unicode::word_chars());
+    return add_classes(unicode::white_space(), {}, unicode::word_chars());
   }
   TOKLOAD_COLD Status add(spec::WhitespaceSplit /*stage*/) {
-    return push_classes(unicode::white_space(), {}, {});
+    return add_classes(unicode::white_space(), {}, {});
   }
   TOKLOAD_COLD Status add(spec::BertPreTokenizer /*stage*/) {
-    return push_classes(unicode::white_space(), unicode::bert_punctuation(), {});
+    return add_classes(unicode::white_space(), unicode::bert_punctuation(), {});
   }
   TOKLOAD_COLD Status add(const spec::CharDelimiterSplit& stage) {
-    const CharSet delimiter = CharSet::of(stage.delimiter);
-    made_.entangled = made_.entangled | delimiter;
-    return push_classes(delimiter, {}, {});
+    return add_classes(CharSet::of(stage.delimiter), {}, {});
   }
   TOKLOAD_COLD Status add(spec::Digits stage) {
     return add_split(regex::Tree(unicode::numeric()),
@@ -84,31 +96,27 @@ class PreTokenizerMaker {
   }
 
   TOKLOAD_COLD Status add(spec::UnicodeScripts /*stage*/) {
-    made_.entangled = ~CharSet();
+    made_.seam_rules.emplace_back(WholePieceRule{});
     return push<UnicodeScripts>();
   }
   TOKLOAD_COLD Status add(spec::FixedLength stage) {
-    made_.entangled = ~CharSet();
+    made_.seam_rules.emplace_back(WholePieceRule{});
     return push<FixedLength>(stage.length);
   }
 
   TOKLOAD_COLD Status add(const spec::Metaspace& stage) {
     const std::string_view mark = folded_ ? std::string_view(" ") : stage.replacement;
-    made_.entangled = made_.entangled | CharSet::of(mark);
-    return push<Metaspace>(Metaspace::Options{folded_ ? stage.replacement : " ", std::string(mark),
-                                              stage.prepend, stage.split,
-                                              folded_ && follows_whitespace_split_});
+    return push_metaspace({folded_ ? stage.replacement : " ", std::string(mark), stage.prepend,
+                           stage.split, folded_ && follows_whitespace_split_});
   }
 
   TOKLOAD_COLD Status add(spec::ByteLevel stage) {
     if (stage.add_prefix_space)
-      TOKLOAD_TRY(push<Metaspace>(
-          Metaspace::Options{"", " ", spec::Metaspace::Prepend::Always, false, false}));
+      TOKLOAD_TRY(push_metaspace({"", " ", spec::Metaspace::Prepend::Always, false, false}));
     if (stage.use_regex)
       TOKLOAD_TRY(add(spec::Split{{std::string(kGpt2Pattern), spec::Pattern::Syntax::Oniguruma}}));
     if (folded_) return {};
-    // Later stages see letters as several characters, of other classes.
-    made_.entangled = made_.entangled | CharSet(0x80, utf8::kLastCode);
+    made_.seam_rules.emplace_back(SpellRule{});
     return push<SpellBytes>();
   }
 
@@ -119,6 +127,7 @@ class PreTokenizerMaker {
   }
 
   TOKLOAD_COLD Status add_split(const regex::Tree& tree, Behavior behavior, bool invert) {
+    made_.seam_rules.emplace_back(SplitRule{tree, behavior, invert});
     const bool isolates = behavior == Behavior::Isolated;
     if (std::optional<SplitFamily> family = FamilyRecognizer::recognize(tree)) {
       const bool leaves_gaps = family->words == SplitFamily::Words::DeepSeek;
@@ -142,7 +151,6 @@ class PreTokenizerMaker {
       if (const CharSet* three = FamilyRecognizer::run_of(tree, 3); three != nullptr && isolates)
         cut_first_ = {1, *three, {}, 3};
     }
-    made_.entangled = made_.entangled | regex::alphabet(tree);
     return {};
   }
 

@@ -23,10 +23,9 @@ class Split final : public PreTokenizer {
     return {};
   }
 
- private:
   /// Whether a part stays with the one before it. A delimiter is a match or, inverted, a gap.
-  [[nodiscard]] bool joins(bool after_delimiter, bool is_delimiter) const {
-    switch (behavior_) {
+  static bool joins(spec::Behavior behavior, bool after_delimiter, bool is_delimiter) {
+    switch (behavior) {
       case spec::Behavior::MergedWithPrevious: return is_delimiter && !after_delimiter;
       case spec::Behavior::MergedWithNext: return after_delimiter && !is_delimiter;
       case spec::Behavior::Contiguous: return is_delimiter == after_delimiter;
@@ -34,12 +33,13 @@ class Split final : public PreTokenizer {
     }
   }
 
+ private:
   void divide(Range piece, const Buffer<Range>& matches, Buffer<Range>& out) const {
     Range* next = out.room(2 * matches.size() + 1);
     Range open{piece.begin, piece.begin};
     bool after_delimiter = false;
     const auto take = [&](std::uint32_t end, bool is_delimiter) {
-      if (!joins(after_delimiter, is_delimiter)) {
+      if (!joins(behavior_, after_delimiter, is_delimiter)) {
         if (!open.empty()) *next++ = open;
         open.begin = open.end;
       }
