@@ -131,6 +131,23 @@ TEST_CASE("a stream ends at the first stop string to be complete") {
   }
 }
 
+TEST_CASE("a stop string sees a skipped token that it holds, and no other") {
+  const auto stream = [](std::string_view name, const Ids& ids, Pieces stops) {
+    StreamState state(true, std::move(stops));
+    const std::string text = join_whole_characters(pieces_of(detokenizer_like(name), state, ids));
+    return text + (state.stopped_by ? "|" + std::to_string(*state.stopped_by) : "");
+  };
+  const Ids ids = ids_of({"b", "<s>", "a", "</s>", "b", "."});
+  for (const char* name : {"gemma", "gpt2", "sentencepiece"}) {
+    CHECK(stream(name, ids, {"x", "</s>"}) == "ba|1");
+    CHECK(stream(name, ids, {"a</s>"}) == "b|0");
+    CHECK(stream(name, ids, {"<s>a</s>b"}) == "b|0");
+    CHECK(stream(name, ids, {"</s>."}) == "bab.");
+    CHECK(stream(name, ids, {"ab"}) == "b|0");
+    CHECK(stream(name, ids, {"s", "<", "/s>"}) == "bab.");
+  }
+}
+
 TEST_CASE("an id out of range leaves a stream as it was") {
   const Decoding llama = detokenizer_like("llama");
   StreamState state(false, {});

@@ -16,7 +16,8 @@ struct DecodeOptions {
 
 struct StreamOptions {
   bool skip_special = false;
-  /// Text that may be the start of one of these is held back, and the stream ends at a match.
+  /// Text that may be the start of one of these is held back, and the stream ends at a match. One
+  /// that holds a special token sees that token even if it is skipped.
   std::vector<std::string> stop_strings;
 };
 

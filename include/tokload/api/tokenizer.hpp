@@ -19,18 +19,6 @@ namespace tokload::TOKLOAD_DETAIL {
 
 class Pipeline;
 struct Access;
-
-/// The value. On failure it throws or, in a build without exceptions, gives an empty one. This and
-/// its callers are always inlined, so that each unit of a program gets its own kind.
-template <class T>
-TOKLOAD_ALWAYS_INLINE T unwrap(Result<T> result) {
-#if TOKLOAD_HAS_EXCEPTIONS
-  return std::move(result).value();
-#else
-  return result ? *std::move(result) : T{};
-#endif
-}
-
 }  // namespace tokload::TOKLOAD_DETAIL
 
 TOKLOAD_BEGIN_NAMESPACE
@@ -38,8 +26,8 @@ inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 /// Immutable, cheap to copy, and safe to share between threads.
 ///
-/// Calls that return a Result report failure in it. The others throw Error; in a build without
-/// exceptions they return an empty value, so use their `try_` twins there.
+/// `load`, `load_memory`, `encode` and `decode` throw Error, so a build without exceptions has only
+/// their `try_` twins.
 class Tokenizer {
  public:
   /// Loads a file of any supported format, or a folder that holds one.
@@ -71,10 +59,12 @@ class Tokenizer {
   [[nodiscard]] Info info() const&& { return info(); }
 
   Result<std::vector<TokenId>> try_encode(Input input, const EncodeOptions& options = {}) const;
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::vector<TokenId> encode(
-      Input input, const EncodeOptions& options = {}) const {
-    return detail::unwrap(try_encode(input, options));
+#if TOKLOAD_HAS_EXCEPTIONS
+  [[nodiscard]] std::vector<TokenId> encode(Input input, const EncodeOptions& options = {}) const {
+    return try_encode(input, options).value();
   }
+#endif
+
   /// Writes the ids that fit, and returns the number of all. Allocates nothing once the thread's
   /// scratch space has grown to the text.
   Result<std::size_t> encode_into(Input input, Span<TokenId> ids,
@@ -102,10 +92,13 @@ class Tokenizer {
                                           const EncodeOptions& options = {}) const;
 
   Result<std::string> try_decode(Span<const TokenId> ids, const DecodeOptions& options = {}) const;
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::string decode(Span<const TokenId> ids,
-                                                         const DecodeOptions& options = {}) const {
-    return detail::unwrap(try_decode(ids, options));
+#if TOKLOAD_HAS_EXCEPTIONS
+  [[nodiscard]] std::string decode(Span<const TokenId> ids,
+                                   const DecodeOptions& options = {}) const {
+    return try_decode(ids, options).value();
   }
+#endif
+
   /// Writes the bytes that fit, with no terminator, and returns the number of all.
   Result<std::size_t> decode_into(Span<const TokenId> ids, Span<char> text,
                                   const DecodeOptions& options = {}) const;

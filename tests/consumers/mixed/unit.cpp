@@ -1,5 +1,8 @@
 // Uses each part of the library whose code depends on the flags. Compiled once for each set.
+#include <pthread.h>
+
 #include <stdexcept>
+#include <thread>
 
 #include "tokload/tokload.hpp"
 
@@ -14,6 +17,28 @@ bool runs_on_re2() {
   detail::Buffer<detail::Range> matches;
   return regex && regex->find_all(view(text), matches);
 }
+
+/// No thread can have a stack of this size.
+bool works_with_no_thread(const Tokenizer& tokenizer) {
+  pthread_attr_t usual, impossible;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, std::size_t{1} << 60);
+  pthread_setattr_default_np(&impossible);
+  EncodeOptions options;
+  options.threads = 4;
+  const std::vector<std::string> texts(8, std::string(40000, ' '));
+  const auto batch = tokenizer.encode_batch(texts, options);
+  pthread_setattr_default_np(&usual);
+  return batch && batch->back() == *tokenizer.try_encode(texts[0]);
+}
+
+/// They could not report a failure.
+template <class T, class = void>
+constexpr bool kHasThrowingCalls = false;
+template <class T>
+constexpr bool kHasThrowingCalls<T, std::void_t<decltype(&T::encode), decltype(&T::decode)>> = true;
+static_assert(kHasThrowingCalls<Tokenizer> == (TOKLOAD_HAS_EXCEPTIONS != 0));
 
 #if TOKLOAD_HAS_EXCEPTIONS
 /// The code of a unit without exceptions would end the process here.
@@ -45,7 +70,7 @@ bool passes_on_a_workers_exception(const Tokenizer& tokenizer) {
 
 bool UNIT(const char* source) {
   const Result<Tokenizer> tokenizer = Tokenizer::try_load(source);
-  if (!tokenizer || !tokenizer->encode_batch({"One text", "Another"})) return false;
+  if (!tokenizer || !works_with_no_thread(*tokenizer)) return false;
 #if TOKLOAD_HAS_EXCEPTIONS
   if (!passes_on_a_workers_exception(*tokenizer)) return false;
 #endif

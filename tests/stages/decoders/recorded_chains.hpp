@@ -121,14 +121,14 @@ inline const Fixture& fixture() {
 }
 
 struct Owned {
-  TokenTable tokens;
+  TokenTable owned;
 };
 
 /// A Detokenizer with the table that it refers to.
 struct Decoding : Owned, Detokenizer {
   Decoding(const Spec& spec, const std::vector<AddedToken>& as_decoded)
       : Owned{TokenTable(spec, as_decoded)},
-        Detokenizer(DecoderChain::make(spec.decoders).value(), tokens, spec.model_vocab_size) {}
+        Detokenizer(DecoderChain::make(spec.decoders).value(), owned, spec.model_vocab_size) {}
 };
 
 inline Decoding detokenizer_of(const DecoderList& stages) {

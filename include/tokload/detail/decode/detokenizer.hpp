@@ -76,6 +76,7 @@ class Detokenizer {
   // The parts that a stream is made of.
 
   [[nodiscard]] const DecoderChain& chain() const { return chain_; }
+  [[nodiscard]] const TokenTable& tokens() const { return tokens_; }
   /// Is built on first use.
   [[nodiscard]] const DecodeTable& table() const {
     return table_.get([this] { return DecodeTable(tokens_, chain_); });

@@ -62,7 +62,9 @@ class StreamDecoder {
     TOKLOAD_TRY(feed(ids, ends_text, state_.chain, *scratch));
     const std::string_view text = without_owed(view(scratch->text));
     note_rest();
-    return give(text, ends_text);
+    const TokenTable::Decoded token =
+        ids.empty() ? TokenTable::Decoded() : detokenizer_.tokens().decoded(ids[0]);
+    return give(text, ends_text, state_.skip_special && token.skippable ? token.text : "");
   }
 
   void note_rest() {
@@ -84,13 +86,17 @@ class StreamDecoder {
     return text.substr(utf8::char_start(text, static_cast<std::size_t>(differs - text.begin())));
   }
 
-  /// Adds `more` to the text held back, and gives what is before any stop string.
-  TOKLOAD_NOINLINE std::string_view give(std::string_view more, bool ends) {
+  /// Adds `more` to the text held back, and gives what is before any stop string. `skipped` is a
+  /// special token that was left out after it.
+  TOKLOAD_NOINLINE std::string_view give(std::string_view more, bool ends,
+                                         std::string_view skipped = {}) {
     std::string& text = state_.text;
     text.erase(0, state_.given);
     text += more;
     std::size_t held = 0;
-    if (const std::optional<StopStrings::Match> match = state_.stops.read(more)) {
+    std::optional<StopStrings::Match> match = state_.stops.read(more);
+    if (!match && !skipped.empty()) match = state_.stops.read_hidden(skipped);
+    if (match) {
       held = match->distance;
       state_.stopped_by = match->index;
       state_.at_rest = false;

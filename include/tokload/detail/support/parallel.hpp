@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <forward_list>
 #include <functional>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 #include "tokload/api/result.hpp"
+#include "tokload/detail/support/worker_thread.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -63,30 +64,15 @@ class Parallel {
  private:
   void run_on_threads(std::size_t count, const Task& task) const {
     std::atomic<std::size_t> next{0};
-    const auto work = [&] {
+    std::function<void()> work = [&] {
       for (std::size_t number; (number = next++) < count;) task(number);
     };
-    std::vector<std::thread> crew;
-    crew.reserve(std::min(threads_, count));
-    while (crew.size() + 1 < std::min(threads_, count) && start(crew, work)) {
+    // If the system has no more threads to give, those that it gave do the work.
+    std::forward_list<WorkerThread> crew;
+    for (std::size_t size = 1; size < std::min(threads_, count); ++size) {
+      if (!crew.emplace_front(work).has_started()) break;
     }
     work();
-    for (std::thread& thread : crew) thread.join();
-  }
-
-  /// If the system has no more threads to give, those that it gave do the work.
-  template <class Work>
-  static bool start(std::vector<std::thread>& crew, const Work& work) {
-#if TOKLOAD_HAS_EXCEPTIONS
-    try {
-      crew.emplace_back(work);
-    } catch (const std::exception&) {
-      return false;
-    }
-#else
-    crew.emplace_back(work);
-#endif
-    return true;
   }
 
   std::size_t threads_;

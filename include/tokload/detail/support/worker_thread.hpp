@@ -1,0 +1,63 @@
+// A thread whose failure to start is a value. std::thread can only throw, which ends a program that
+// is built without exceptions.
+#pragma once
+
+#include <functional>
+
+#include "tokload/api/config.hpp"
+
+#if defined(_WIN32)
+#if !defined(NOMINMAX)
+#define NOMINMAX
+#endif
+#include <process.h>
+#include <windows.h>
+#else
+#include <pthread.h>
+#endif
+
+namespace tokload::TOKLOAD_DETAIL {
+
+/// Runs `work`, which must outlive it and not throw, and waits for that when it is destroyed.
+class WorkerThread {
+ public:
+  explicit WorkerThread(std::function<void()>& work) {
+#if defined(_WIN32)
+    thread_ = reinterpret_cast<HANDLE>(::_beginthreadex(nullptr, 0, &run, &work, 0, nullptr));
+    has_started_ = thread_ != nullptr;
+#else
+    has_started_ = ::pthread_create(&thread_, nullptr, &run, &work) == 0;
+#endif
+  }
+  WorkerThread(const WorkerThread&) = delete;
+  WorkerThread& operator=(const WorkerThread&) = delete;
+  ~WorkerThread() {
+    if (!has_started_) return;
+#if defined(_WIN32)
+    ::WaitForSingleObject(thread_, INFINITE);
+    ::CloseHandle(thread_);
+#else
+    ::pthread_join(thread_, nullptr);
+#endif
+  }
+
+  [[nodiscard]] bool has_started() const { return has_started_; }
+
+ private:
+#if defined(_WIN32)
+  static unsigned __stdcall run(void* work) {
+    (*static_cast<std::function<void()>*>(work))();
+    return 0;
+  }
+  HANDLE thread_;
+#else
+  static void* run(void* work) {
+    (*static_cast<std::function<void()>*>(work))();
+    return nullptr;
+  }
+  pthread_t thread_{};
+#endif
+  bool has_started_;
+};
+
+}  // namespace tokload::TOKLOAD_DETAIL
