@@ -2,14 +2,14 @@
 // chain is at rest, past the start of the text and holding nothing back, the table can stand in for
 // it. So the chain takes the first tokens, the table the middle, and the chain whatever is left:
 // the last token if that is treated differently, or all the rest if the table's result is in doubt.
-// A stream follows the same rule, a token at a time.
+// What a first token gives is remembered. A stream follows the same rule, a token at a time.
 #pragma once
 
 #include <string>
 #include <utility>
 
 #include "tokload/api/decode_options.hpp"
-#include "tokload/detail/decode/decode_table.hpp"
+#include "tokload/detail/decode/first_tokens.hpp"
 #include "tokload/detail/support/lazy.hpp"
 #include "tokload/detail/support/thread_state.hpp"
 
@@ -137,7 +137,8 @@ class Detokenizer {
       return by_chain(some, true);
     };
 
-    if (!table.is_usable() || (context.first_token && !options.continues)) {
+    if (!table.is_usable() ||
+        (context.first_token && !options.continues && !take_first(ids, options, scratch))) {
       chain_.start(scratch.state, options.continues);
       do {
         if (ids.size() <= 1 || !table.is_usable()) return by_chain(ids, true);
@@ -162,10 +163,25 @@ class Detokenizer {
     return finish_from_rest(ids);
   }
 
+  /// Moves the first token of a text from `ids` to the scratch, if its text there is known.
+  bool take_first(Span<const TokenId>& ids, const DecodeOptions& options,
+                  DecodeScratch& scratch) const {
+    while (options.skip_special && !ids.empty() && tokens_.decoded(ids[0]).skippable)
+      ids = ids.from(1);
+    if (ids.empty()) return false;
+    const FirstTokens& first = first_.get([this] { return FirstTokens(tokens_, chain_, table()); });
+    const auto text = first.text_of(ids[0], options.skip_special, scratch.batch, scratch.state);
+    if (!text) return false;
+    append(scratch.text, *text);
+    ids = ids.from(1);
+    return true;
+  }
+
   DecoderChain chain_;
   const TokenTable& tokens_;
   std::size_t id_count_;
   Lazy<DecodeTable> table_;
+  Lazy<FirstTokens> first_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL
