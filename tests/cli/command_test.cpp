@@ -1,5 +1,8 @@
 // The built command, started through the shell as a user starts it.
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "testing.hpp"
 #include "tokload/detail/support/json_writer.hpp"
@@ -46,6 +49,26 @@ std::string output_of(const std::string& script, std::string_view input = "",
   CHECK(outcome.status == 0);
   CHECK(outcome.err.empty());
   return outcome.out;
+}
+
+/// What a script shows on a pseudo-terminal, which must be less than that holds unread.
+std::string shown_by(const std::string& script, std::string_view input = "") {
+  const int screen = posix_openpt(O_RDWR | O_NOCTTY);
+  REQUIRE((screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0));
+  const std::string device = ptsname(screen);
+  const int terminal = open(device.c_str(), O_RDWR | O_NOCTTY);
+  termios mode{};
+  REQUIRE(tcgetattr(terminal, &mode) == 0);
+  cfmakeraw(&mode);
+  tcsetattr(terminal, TCSANOW, &mode);
+  const std::string end = "(end)";
+  run("exec >" + device + " 2>&1; " + script + "; printf '" + end + "'", input);
+  std::string shown;
+  for (char byte = 0; !tokload::detail::ends_with(shown, end) && read(screen, &byte, 1) == 1;)
+    shown += byte;
+  close(terminal);
+  close(screen);
+  return shown.substr(0, shown.rfind(end));
 }
 
 void check_failure(int status, const char* message, const std::string& script,
@@ -159,6 +182,53 @@ TEST_CASE("decode gives back exactly what was encoded") {
 TEST_CASE("JSON output is UTF-8 even for half a character") {
   const std::string half = std::to_string(load("gpt2").find_bytes("\xE4"));
   CHECK(output_of("tokload decode gpt2 --jsonl " + half) == "\"\xEF\xBF\xBD\"\n");
+}
+
+const std::string kControls = "a\x1B[2J\xC2\x9B\x7F\a\r\n\t\xC3\xA9";
+const std::string kControlsShown = "a\\x1B[2J\\xC2\\x9B\\x7F\\x07\\r\n\t\xC3\xA9";
+const std::string kControlsInJson = "\"a\\u001b[2J\\u009b\\u007f\\u0007\\r\\n\\t\xC3\xA9\"";
+
+TEST_CASE("a terminal shows a text's controls, and a pipe gets them exactly") {
+  const tokload::Tokenizer gpt2 = load("gpt2");
+  std::vector<TokenId> bytes;  // So that a stream gets U+009B in two halves.
+  for (const char byte : kControls) bytes.push_back(gpt2.find_bytes({&byte, 1}));
+  const std::string ids = join(bytes);
+  for (const std::string& flags : {std::string(), std::string("--stream"), ids}) {
+    CHECK(shown_by("tokload decode gpt2 " + flags, ids) == kControlsShown + "\n");
+    CHECK(output_of("tokload decode gpt2 " + flags, ids) == kControls);
+  }
+  CHECK(output_of("tokload decode gpt2 --jsonl " + ids) == kControlsInJson + "\n");
+  CHECK(shown_by("tokload decode gpt2 --jsonl " + ids) == kControlsInJson + "\n");
+
+  const std::string chat = "printf '{{ x }}' >t; tokload chat gpt2 --template t --text";
+  const std::string request =
+      R"({"messages": [{"role": "user", "content": ""}], "x": )" + kControlsInJson + "}";
+  CHECK(shown_by(chat, request) == kControlsShown);
+  CHECK(output_of(chat, request) == kControls);
+  // As in Python, a template's JSON leaves DEL and C1 as they are.
+  CHECK(output_of("printf '{{ x | tojson }}' >t; tokload chat gpt2 --template t --text", request) ==
+        "\"a\\u001b[2J\xC2\x9B\x7F\\u0007\\r\\n\\t\xC3\xA9\"");
+}
+
+TEST_CASE("no subcommand lets a name or a message command a terminal") {
+  const std::string call =
+      GENERATE("inspect \"$x\"", "inspect \"$x\" --json", "check \"$x\"", "check \"$x\" --json",
+               "convert gpt2 --to json -o \"new$x/\"", "repair gpt2 -o \"new$x\"",
+               "encode gpt2 \"$x\"", "encode gpt2 --count -f in -f \"$x/tokenizer.json\"",
+               "encode gpt2 -f \"absent$x\"", "decode gpt2 \"$x\"", "\"$x\"",
+               "encode gpt2 \"--$x\"", "encode \"absent$x\"", "chat gpt2 --template t");
+  const std::string shown = shown_by(
+      "x=$(printf 'a\\033]0;\\302\\233\\007'); cp -R gpt2 \"$x\";"
+      "echo \"{{ raise_exception('$x') }}\" >t; NO_COLOR=1 tokload " +
+          call,
+      R"({"messages": [{"role": "user", "content": ""}]})");
+  CAPTURE(call, shown);
+  CHECK(shown.find_first_of("\x1B\x9B\a") == shown.npos);
+  CHECK((contains(shown, "\\x1B") || contains(shown, "\\u001b")));
+}
+
+TEST_CASE("the command's own colours reach a terminal") {
+  CHECK(contains(shown_by("NO_COLOR= TERM=xterm tokload encode gpt2 a"), "ma\x1B[0m"));
 }
 
 TEST_CASE("inspect reports facts, for programs and for people") {

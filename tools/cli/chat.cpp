@@ -27,7 +27,7 @@ class Chat final : public Command {
                     Count::Repeated, [this](const std::string& name) { set_trust(name, true); });
     arguments.value("--distrust NAME", "Read this role or variable as plain text; repeatable",
                     Count::Repeated, [this](const std::string& name) { set_trust(name, false); });
-    arguments.flag("--text", "Print the prompt, exactly, in place of its ids", text_);
+    arguments.flag("--text", "Print the prompt in place of its ids", text_);
   }
 
   int run(Output& out) override {

@@ -64,7 +64,7 @@ class ParsedArguments final : public Arguments {
 };
 
 int report(int status, const char* message) {
-  std::fprintf(stderr, "tokload: %s\n", message);
+  std::fprintf(stderr, "tokload: %s\n", for_terminal(message).c_str());
   return status;
 }
 

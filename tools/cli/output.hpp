@@ -9,6 +9,8 @@
 #include <type_traits>
 
 #include "command.hpp"
+#include "platform.hpp"
+#include "terminal.hpp"
 #include "tokload/detail/support/buffer.hpp"
 #include "tokload/detail/support/json_writer.hpp"
 
@@ -23,7 +25,13 @@ class Output {
   /// What came before a failure is still written.
   ~Output() { write(); }
 
+  /// A pipe or a file gets exactly `text`, and a terminal gets it with its controls escaped.
   Output& operator<<(std::string_view text) {
+    return is_terminal_ ? styled(for_terminal(text)) : styled(text);
+  }
+
+  /// Writes `text` as it is. Any controls in it must be the command's own, such as its colours.
+  Output& styled(std::string_view text) {
     append(buffer_, text);
     if (buffer_.size() >= kWriteBytes) flush();
     return *this;
@@ -37,10 +45,10 @@ class Output {
     return *this;
   }
 
-  /// Writes `text` as a JSON string, which is valid UTF-8 whatever `text` is.
+  /// Writes `text` as a JSON string, which is valid UTF-8 without controls whatever `text` is.
   Output& json_string(std::string_view text) {
     std::string json;
-    detail::append_json_string(json, text);
+    detail::append_json_escaping(json, text, kLastControl);
     return *this << json;
   }
 
@@ -77,6 +85,7 @@ class Output {
   }
 
   detail::Buffer<char> buffer_;
+  bool is_terminal_ = is_terminal(stdout);
 };
 
 }  // namespace tokload::cli

@@ -15,8 +15,8 @@ namespace tokload::cli {
 class Progress {
  public:
   /// `total_bytes` is 0 if it is not known.
-  Progress(std::string label, std::uint64_t total_bytes)
-      : label_(std::move(label)), total_(total_bytes) {}
+  Progress(std::string_view label, std::uint64_t total_bytes)
+      : label_(printable(label)), total_(total_bytes) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() {

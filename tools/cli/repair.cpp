@@ -34,7 +34,7 @@ class Repair final : public Command {
     std::optional<Progress> progress;
     options_.progress = [&](std::uint64_t done, std::uint64_t total) {
       if (!progress) {
-        progress.emplace(printable(output_), total);
+        progress.emplace(output_, total);
         for (const int signal : {SIGINT, SIGTERM})
           std::signal(signal, [](int caught) { caught_signal = caught; });
       }

@@ -82,7 +82,7 @@ void TokenView::add(TokenId id) {
 void TokenView::end_row() {
   if (column_ == 0) return;
   for (std::string* line : {&tokens_, &ids_}) {
-    out_ << std::string_view(*line).substr(0, line->find_last_not_of(' ') + 1) << "\n";
+    out_.styled(std::string_view(*line).substr(0, line->find_last_not_of(' ') + 1)) << "\n";
     line->clear();
   }
   out_ << "\n";

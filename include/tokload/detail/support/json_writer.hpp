@@ -9,9 +9,9 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Appends `text` in quotes, escaped as Python's json.dumps escapes it. Bytes that are not UTF-8
-/// become U+FFFD.
-inline void append_json_string(std::string& json, std::string_view text, bool ascii_only = false) {
+/// Appends `text` in quotes, escaping what JSON requires, and the codes from DEL to `last_escaped`.
+/// Bytes that are not UTF-8 become U+FFFD.
+inline void append_json_escaping(std::string& json, std::string_view text, char32_t last_escaped) {
   constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t", kLetters = "\"\\bfnrt";
   const auto append_unit = [&json](char32_t unit) {
     json += "\\u" + hex_digits(unit, 4, LetterCase::Lower);
@@ -20,7 +20,7 @@ inline void append_json_string(std::string& json, std::string_view text, bool as
   while (!text.empty()) {
     const utf8::Char next = utf8::decode_checked(text);
     const char32_t code = next.code == utf8::kInvalid ? 0xFFFD : next.code;
-    if (code >= 0x20 && code != '"' && code != '\\' && (code < 0x7F || !ascii_only)) {
+    if (code >= 0x20 && code != '"' && code != '\\' && (code < 0x7F || code > last_escaped)) {
       utf8::append(json, code);
     } else if (const std::size_t at = kEscaped.find(text[0]); at != kEscaped.npos) {
       json += {'\\', kLetters[at]};
@@ -33,6 +33,11 @@ inline void append_json_string(std::string& json, std::string_view text, bool as
     text.remove_prefix(next.size);
   }
   json += '"';
+}
+
+/// Escapes exactly as Python's json.dumps does.
+inline void append_json_string(std::string& json, std::string_view text, bool ascii_only = false) {
+  append_json_escaping(json, text, ascii_only ? utf8::kLastCode : 0);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL
