@@ -22,8 +22,7 @@ constexpr std::string_view advice_for(Remedy remedy) {
              "FOLDER. Or name the pattern, with --pattern NAME";
     case Remedy::OmitSource: return "--from is only for a GGUF";
     case Remedy::Force: return "--force replaces it";
-    case Remedy::AllowLossy:
-      return "--allow-lossy writes it all the same, with other ids for some texts";
+    case Remedy::AllowLossy: return "--allow-lossy writes it all the same, with these losses";
     case Remedy::MergesAsPairs: return "use --merges pairs";
     case Remedy::GiveTemplate: return "give one with --template";
     case Remedy::None:

@@ -12,7 +12,7 @@
 
 TOKLOAD_BEGIN_NAMESPACE
 
-/// An output appears whole or not at all, and is never one of the files that were read.
+/// The outputs appear whole or not at all, and are never among the files that were read.
 struct WriteOptions {
   LoadOptions load;
   bool force = false;  ///< Replace an output that exists.
@@ -79,10 +79,11 @@ Result<std::vector<Finding>> check(const std::filesystem::path& source,
                                    const LoadOptions& options = {});
 
 /// Writes `source` as Format::TokenizerJson, Format::Gguf (a vocabulary only) or Format::Compiled,
-/// once the result has been loaded and has given the source's ids.
+/// once it is shown that `output` will load as `source` does, with the files that lie beside it.
 ///
-/// JSON comes with its config: "a.json" with "a_config.json". If `output` is a folder or ends in a
-/// separator, the file in it is tokenizer.json.
+/// If `output` is a folder or ends in a separator, the JSON file in it is tokenizer.json. What that
+/// file cannot hold goes beside it: in tokenizer_config.json and the other usual files, but never
+/// over a config.json. A file of another name gets these only if it needs them.
 Result<Written> convert(const std::filesystem::path& source, Format target,
                         const std::filesystem::path& output, const ConvertOptions& options = {});
 

@@ -15,7 +15,10 @@ namespace tokload::TOKLOAD_DETAIL {
 class Checker {
  public:
   Checker(const std::filesystem::path& source, const LoadOptions& options)
-      : source_(source), options_(options), tokenizer_(load_whole(source, options)) {}
+      : source_(source),
+        options_(options),
+        own_options_(options_for_source()),
+        tokenizer_(load_whole(source, own_options_)) {}
 
   Result<std::vector<Finding>> run() && {
     if (!tokenizer_ && tokenizer_.error().code() == ErrorCode::InvalidArgument)
@@ -25,7 +28,7 @@ class Checker {
       check_folder();
     } else {
       TOKLOAD_ASSIGN(const File file, open_file(source_));
-      sniff(file.bytes) == FileKind::Gguf ? check_gguf(file) : check_source();
+      sniff(file.bytes) == FileKind::Gguf ? check_gguf(file, options_) : check_source();
     }
     std::vector<Finding> ordered;
     for (const auto severity : {Finding::Severity::Problem, Finding::Severity::Remark}) {
@@ -37,18 +40,36 @@ class Checker {
   }
 
  private:
+  /// A folder's own tokenizer is spared an option that another of its files takes. One that no file
+  /// takes is left for loading to refuse.
+  [[nodiscard]] LoadOptions options_for_source() const {
+    LoadOptions own = options_;
+    if (own.pattern.empty() && own.normalizer.empty()) return own;
+    if (std::error_code ignored; !std::filesystem::is_directory(source_, ignored)) return own;
+    const LoadOptions fitting = options_for(source_, options_);
+    const Folder folder(source_);
+    for (const std::string& name : folder.list()) {
+      const Result<File> file = folder.open(name);
+      if (!file || !is_tokenizer(classify(*file))) continue;
+      const LoadOptions taken = options_for(*file, options_);
+      if (!taken.pattern.empty()) own.pattern = fitting.pattern;
+      if (!taken.normalizer.empty()) own.normalizer = fitting.normalizer;
+    }
+    return own;
+  }
+
   void check_source() {
     findings_.turn_to(path_to_utf8(source_));
     const Result<Spec> reviewed =
-        tokenizer_ ? SourceReviewer(*tokenizer_, source_, options_, findings_).run()
+        tokenizer_ ? SourceReviewer(*tokenizer_, source_, own_options_, findings_).run()
                    : tokenizer_.error();
     if (!reviewed) findings_.unreadable(reviewed.error());
   }
 
   /// A finding gets the fix only if that would succeed, and so mend them all.
-  void check_gguf(const File& file) {
+  void check_gguf(const File& file, const LoadOptions& options) {
     gguf::Review review;
-    const Status status = gguf::review_file(file, options_, {}, review);
+    const Status status = gguf::review_file(file, options, {}, review);
     if (!status && status.error().code() == ErrorCode::Unsupported) {
       review.findings.not_checked(status.error(), "tokload cannot tell whether it is sound.");
     } else if (!status) {
@@ -57,8 +78,7 @@ class Checker {
     const bool repairs = status && review.obstacles.empty();
     for (Finding& finding : review.findings.list) {
       if (repairs && finding.severity == Finding::Severity::Problem) {
-        finding.fix =
-            make_fix(Fix::Call::Repair, path_from_utf8(file.path), Format::Gguf, options_);
+        finding.fix = make_fix(Fix::Call::Repair, path_from_utf8(file.path), Format::Gguf, options);
       }
       findings_.list.push_back(std::move(finding));
     }
@@ -80,7 +100,7 @@ class Checker {
       if (kind == FileKind::Gguf && !lacks_tokenizer(*file)) ggufs.push_back(*file);
     }
     if (!others.empty() || (ggufs.empty() && findings_.list.empty())) check_source();
-    for (const File& file : ggufs) check_gguf(file);
+    for (const File& file : ggufs) check_gguf(file, options_for(file, options_));
     if (!tokenizer_) return;
     for (const File& file : others) compare_with(file, true);
     for (const File& file : ggufs) compare_with(file, false);
@@ -90,7 +110,7 @@ class Checker {
     const std::string& chosen = tokenizer_->info().files[0];
     if (file.path == chosen) return;
     findings_.turn_to(file.path);
-    const Result<Tokenizer> other = load_whole(path_from_utf8(file.path), options_);
+    const Result<Tokenizer> other = load_other(path_from_utf8(file.path), options_);
     if (!other) {
       if (!reports_unreadable) return;
       if (other.error().code() != ErrorCode::MissingFact)
@@ -142,6 +162,7 @@ class Checker {
 
   const std::filesystem::path& source_;
   const LoadOptions& options_;
+  LoadOptions own_options_;  // For the file that the source loads from.
   Result<Tokenizer> tokenizer_;
   Findings findings_;
 };

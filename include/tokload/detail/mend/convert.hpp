@@ -1,18 +1,15 @@
-// Converting: a writer, and then proof that what it wrote gives the source's ids.
+// Converting: a writer, and then proof that what will be on the disk loads as the source does.
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "tokload/detail/mend/classes.hpp"
-
 #include "tokload/api/mend.hpp"
-#include "tokload/detail/mend/inputs.hpp"
-#include "tokload/detail/mend/loaded_files.hpp"
-#include "tokload/detail/mend/probes.hpp"
-#include "tokload/detail/support/output_file.hpp"
+#include "tokload/detail/mend/classes.hpp"
+#include "tokload/detail/mend/destination.hpp"
+#include "tokload/detail/mend/differences.hpp"
+#include "tokload/detail/support/output_files.hpp"
 #include "tokload/detail/write/compiled.hpp"
 #include "tokload/detail/write/gguf.hpp"
 #include "tokload/detail/write/json_config.hpp"
@@ -22,26 +19,48 @@ namespace tokload::TOKLOAD_DETAIL {
 class Conversion {
  public:
   Conversion(const Tokenizer& source, const ConvertOptions& options)
-      : source_(source), spec_(spec_of(source)), info_(source.info()), options_(options) {}
+      : source_(source),
+        spec_(spec_of(source)),
+        info_(source.info()),
+        options_(options),
+        requires_config_(!options.tokenizer_class.empty()) {}
 
-  Result<Written> run(Format target, const std::filesystem::path& output) && {
-    Status status = make(target, output);
-    if (status) status = verify(target);
-    if (!status) return in_file(info_.files[0], status.error());
-    TOKLOAD_TRY(save());
+  /// Has tokenizer_config.json written even if the output would load the same without it.
+  void require_config() { requires_config_ = true; }
+
+  Result<Written> run(Format target, std::filesystem::path output) && {
+    if (output.empty()) return fail(ErrorCode::InvalidArgument, {"the output's path is empty"});
+    std::error_code ignored;
+    if (target == Format::TokenizerJson &&
+        (!output.has_filename() || std::filesystem::is_directory(output, ignored))) {
+      output /= "tokenizer.json";
+    }
+    Destination folder(output.parent_path());
+    outputs_.push_back({path_to_utf8(output.filename()), {}, true});
+    const Status made = make(target, folder);
+    const Result<Tokenizer> alone = made ? verify_alone(target) : made.error();
+    if (!alone) return in_file(info_.files[0], alone.error());
+
+    TOKLOAD_TRY(check_is_no_input(output, info_.files));
+    folder.read(target);
+    TOKLOAD_TRY(choose_sidecars(folder, *alone));
+    if (const Status status = verify_in(folder, *alone); !status)
+      return in_file(path_to_utf8(output), status.error());
+    TOKLOAD_TRY(save(folder));
     return std::move(written_);
   }
 
  private:
   struct Output {
-    const char* usual_name;
-    std::filesystem::path path;
-    std::string bytes;
+    std::string name, bytes;
+    bool is_required;  ///< Otherwise it is written only if the output needs it to load rightly.
   };
 
-  Status make(Format target, const std::filesystem::path& output) {
-    if (target == Format::TokenizerJson) return make_json(output);
-    std::string bytes;
+  static constexpr Advice kOtherFolder{Remedy::OtherOutput, "write to a folder of its own"};
+
+  Status make(Format target, const Destination& folder) {
+    if (target == Format::TokenizerJson) return make_json(folder);
+    std::string& bytes = outputs_[0].bytes;
     if (target == Format::Compiled) {
       bytes = write_compiled(spec_, Access::pipeline(source_).tables().entries());
     } else if (target == Format::Gguf) {
@@ -49,39 +68,46 @@ class Conversion {
     } else {
       return fail(ErrorCode::InvalidArgument, {"tokload does not write ", name_of(target)});
     }
-    outputs_.push_back({name_of(target), output, std::move(bytes)});
     return {};
   }
 
-  Status make_json(std::filesystem::path output) {
-    std::error_code ignored;
-    if (!output.empty() &&
-        (!output.has_filename() || std::filesystem::is_directory(output, ignored))) {
-      output /= "tokenizer.json";
-    }
+  /// The file, and every sidecar that it could need. Only their usual names are ever read back.
+  Status make_json(const Destination& folder) {
     using Merges = ConvertOptions::Merges;
     std::optional<bool> as_pairs;
     if (options_.merges != Merges::StringsIfPossible) as_pairs = options_.merges == Merges::Pairs;
     JsonWriter writer(spec_, as_pairs, written_.losses);
-    TOKLOAD_ASSIGN(std::string json, writer.write());
-    outputs_.push_back({"tokenizer.json", output, std::move(json)});
+    TOKLOAD_ASSIGN(outputs_[0].bytes, writer.write());
 
     TOKLOAD_ASSIGN(const Sidecars old, sidecars_of(info_));
     outputs_.push_back({"tokenizer_config.json",
-                        (output.parent_path() / output.stem()) += "_config.json",
                         write_tokenizer_config(spec_, info_, writer.added_tokens(),
-                                               choose_class(old), old.tokenizer_config.root())});
+                                               choose_class(old), old.tokenizer_config.root()),
+                        requires_config_ || defines_folder()});
+    // Settings for sampling that the destination has are kept, unless the source has its own.
+    const JsonDocument present = folder.json("generation_config.json");
+    const Json& settings = (old.generation_config.root() ? old.generation_config : present).root();
     const bool has_more_stops = info_.stop_ids.size() > (info_.roles.eos != kNoToken ? 1U : 0U);
-    if (output.filename() == "tokenizer.json" &&
-        (has_more_stops || old.generation_config["eos_token_id"])) {
-      outputs_.push_back({"generation_config.json", output.parent_path() / "generation_config.json",
-                          write_generation_config(info_.stop_ids, old.generation_config.root())});
-    } else if (has_more_stops) {
-      written_.notes.emplace_back(
-          "Stop ids other than EOS are written only beside a file named tokenizer.json.");
+    outputs_.push_back(
+        {"generation_config.json", write_generation_config(info_.stop_ids, settings),
+         defines_folder() && (has_more_stops || old.generation_config["eos_token_id"])});
+    has_model_config_ = static_cast<bool>(old.config.root());
+    outputs_.push_back({"config.json", write_model_config(info_.model_vocab_size, old), false});
+    // So that the files can be copied over the source's, where this one overrules the config.
+    const std::vector<ChatTemplateSource>& templates = info_.chat_templates;
+    if (templates.size() == 1 && !old.chat_templates.empty() &&
+        folder_of(info_).has("chat_template.jinja"))
+      outputs_.push_back({"chat_template.jinja", templates[0].text, defines_folder()});
+    for (const Output& sidecar : Span<const Output>(outputs_).from(1)) {
+      if (sidecar.name != outputs_[0].name) continue;
+      return fail(ErrorCode::InvalidArgument, {"cannot be written as ", sidecar.name},
+                  {Remedy::OtherOutput, "that is the name of a file beside a tokenizer"});
     }
     return {};
   }
+
+  /// Whether the output is what its folder will load from, and so what the sidecars belong to.
+  [[nodiscard]] bool defines_folder() const { return outputs_[0].name == "tokenizer.json"; }
 
   /// A class that was not made for tokenizer.json would put its own pipeline in place of ours.
   [[nodiscard]] std::string_view choose_class(const Sidecars& old) const {
@@ -92,54 +118,114 @@ class Conversion {
     return fits && !stated.empty() ? stated : kGenericClass;
   }
 
-  /// The writers name the losses that they know of, and the probes catch any other.
-  Status verify(Format target) {
+  [[nodiscard]] std::vector<MemoryFile> files(const Output* without = nullptr) const {
     std::vector<MemoryFile> files;
-    for (const Output& output : outputs_) files.push_back({output.usual_name, output.bytes});
-    const Result<Tokenizer> result = load_whole(Span<const MemoryFile>(files));
-    Losses& losses = written_.losses;
-    if (result) {
-      if (const auto difference = find_difference(source_, *result, Probes::Markup)) {
-        losses.push_back("the ids of " + *difference);
-      }
+    for (const Output& output : outputs_) {
+      if (&output != without) files.push_back({output.name, output.bytes});
     }
-    if (!result)
-      losses.push_back(concat({"something that it needs to load: ", result.error().what()}));
-    if (losses.empty() || (result && options_.allow_lossy)) return {};
-    constexpr Advice kAllowLossy{
-        Remedy::AllowLossy,
-        "ConvertOptions::allow_lossy writes it all the same, with other ids for some texts"};
-    return fail(
-        ErrorCode::Unsupported,
-        {target == Format::Gguf ? "GGUF" : name_of(target), " cannot express:", as_list(losses)},
-        result ? kAllowLossy : Advice());
+    return files;
   }
 
-  /// No file takes its name until all are written, and the tokenizer takes its name last.
-  Status save() {
-    TOKLOAD_TRY(check_is_no_input(outputs_[0].path, info_.files));
-    std::error_code ignored;
-    std::filesystem::create_directories(outputs_[0].path.parent_path(), ignored);
-    std::deque<OutputFile> files;
-    for (const Output& output : outputs_) {
-      if (is_among(output.path, info_.files)) {
-        written_.notes.push_back(printable(path_to_utf8(output.path)) +
-                                 " is an input, and is left as it is.");
-        continue;
-      }
-      TOKLOAD_TRY(files.emplace_front(output.path, options_.force).open());
-      TOKLOAD_TRY(files.front().write(output.bytes));
-      written_.files.push_back(output.path);
+  /// Loads the outputs as if their folder were empty, to find what the format loses. The writers
+  /// name the losses that they know of, and the comparison catches any other.
+  Result<Tokenizer> verify_alone(Format target) {
+    const char* const format = target == Format::Gguf ? "GGUF" : name_of(target);
+    Result<Tokenizer> result = load_first(files());
+    Losses& losses = written_.losses;
+    if (result) {
+      const Differences found = compare(source_, *result, Probes::Text);
+      losses.insert(losses.end(), found.losses.begin(), found.losses.end());
+      for (const std::string& convention : found.conventions)
+        written_.notes.push_back(concat(
+            {"By the rules of ", format, ", source and output differ in ", convention, "."}));
+    } else {
+      losses.push_back(concat({"something that it needs to load: ", result.error().what()}));
     }
-    for (OutputFile& file : files) TOKLOAD_TRY(file.commit());
+    if (losses.empty() || (result && options_.allow_lossy)) return result;
+    constexpr Advice kAllowLossy{
+        Remedy::AllowLossy,
+        "ConvertOptions::allow_lossy writes it all the same, with these losses"};
+    return fail(ErrorCode::Unsupported, {format, " cannot express:", as_list(losses)},
+                result ? kAllowLossy : Advice());
+  }
+
+  /// Drops the sidecars that may not be written, or need not be.
+  Status choose_sidecars(const Destination& folder, const Tokenizer& expected) {
+    for (std::size_t at = outputs_.size(); at-- > 1;) {
+      const Output& sidecar = outputs_[at];
+      const std::filesystem::path path = folder.path_of(sidecar.name);
+      if (requires_config_ && sidecar.name == "tokenizer_config.json")
+        TOKLOAD_TRY(check_is_no_input(path, info_.files));
+      const bool is_input = is_among(path, info_.files);
+      if (is_input && sidecar.is_required) {
+        written_.notes.push_back(printable(path_to_utf8(path)) +
+                                 " is an input, and is left as it is.");
+      }
+      // A config.json is the model's, and no force makes it ours to replace.
+      bool is_dropped = is_input || (sidecar.name == "config.json" && folder.has(sidecar.name));
+      if (!is_dropped && !sidecar.is_required) {
+        const Result<Tokenizer> without = folder.load_with(files(&sidecar));
+        is_dropped = without && compare(expected, *without, Probes::Prose).all().empty();
+      }
+      if (is_dropped) outputs_.erase(outputs_.begin() + static_cast<std::ptrdiff_t>(at));
+    }
     return {};
+  }
+
+  /// Fails if the folder's files would change the output, or the sidecars another tokenizer.
+  [[nodiscard]] Status verify_in(const Destination& folder, const Tokenizer& expected) const {
+    if (folder.has_sidecars()) {
+      const Result<Tokenizer> result = folder.load_with(files());
+      if (!result) {
+        return fail(ErrorCode::Io, {"would not load in this folder: ", result.error().what()},
+                    kOtherFolder);
+      }
+      const std::vector<std::string> changes = compare(expected, *result, Probes::Text).all();
+      if (!changes.empty()) {
+        return fail(ErrorCode::Io,
+                    {"would load with the folder's ", old_files_of(*result),
+                     ", which would change:", as_list(changes)},
+                    kOtherFolder);
+      }
+    }
+    if (outputs_.size() == 1 || defines_folder()) return {};
+    const std::optional<std::string> other = folder.other_tokenizer(outputs_[0].name, info_.files);
+    if (!other) return {};
+    return fail(
+        ErrorCode::Io,
+        {"needs a ", outputs_[1].name, " beside it, which ", quote(*other), " would read too"},
+        kOtherFolder);
+  }
+
+  [[nodiscard]] std::string old_files_of(const Tokenizer& result) const {
+    std::string names;
+    for (const std::string& name : result.info().files) {
+      const auto is_new = [&name](const Output& output) { return output.name == name; };
+      if (std::none_of(outputs_.begin(), outputs_.end(), is_new))
+        names += concat({names.empty() ? "" : " and ", printable(name)});
+    }
+    return names;
+  }
+
+  Status save(const Destination& folder) {
+    OutputFiles files(options_.force);
+    for (const Output& output : outputs_) {
+      TOKLOAD_TRY(
+          files.add(written_.files.emplace_back(folder.path_of(output.name)), output.bytes));
+      if (output.name == "config.json" && !has_model_config_) {
+        written_.notes.emplace_back(
+            "config.json holds only the model's size. Do not copy it over a model's own.");
+      }
+    }
+    return files.commit();
   }
 
   const Tokenizer& source_;
   const Spec& spec_;
   const Info& info_;
   const ConvertOptions& options_;
-  std::vector<Output> outputs_;
+  bool requires_config_, has_model_config_ = false;
+  std::vector<Output> outputs_;  // The tokenizer, and then its sidecars.
   Written written_;
 };
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tokload/detail/mend/loaded_files.hpp"
+#include "tokload/detail/mend/fitting_options.hpp"
 #include "tokload/detail/spec/compare_vocabularies.hpp"
 #include "tokload/detail/write/gguf_token_list.hpp"
 #include "tokload/detail/write/pre_name.hpp"
@@ -23,8 +23,11 @@ struct Proven {
 class Evidence {
  public:
   /// `listed` has the file's vocabulary, and nothing else.
-  Evidence(std::filesystem::path path, LoadOptions options, Spec listed)
-      : path_(std::move(path)), options_(std::move(options)), listed_(std::move(listed)) {}
+  Evidence(std::filesystem::path path, LoadOptions options, Spec listed, bool embeds_json)
+      : path_(std::move(path)),
+        options_(std::move(options)),
+        listed_(std::move(listed)),
+        embeds_json_(embeds_json) {}
 
   /// Takes `from` as the source that the file was made from, or else a fitting file beside it.
   Status find_source(const std::filesystem::path& from) {
@@ -50,9 +53,11 @@ class Evidence {
     if (source_) return Proven<Tokenizer>{*source_, source_name()};
     LoadOptions options;
     options.pattern = "gpt-2";  // Any will do, and without one the reader might refuse.
-    TOKLOAD_ASSIGN(Tokenizer tokenizer, load_whole(path_, options));
-    return Proven<Tokenizer>{std::move(tokenizer),
-                             has_merges ? "the file's merges" : "the order of the tokens"};
+    TOKLOAD_ASSIGN(Tokenizer tokenizer, load_self(options));
+    const char* evidence = embeds_json_ ? "the embedded tokenizer.json"
+                           : has_merges ? "the file's merges"
+                                        : "the order of the tokens";
+    return Proven<Tokenizer>{std::move(tokenizer), evidence};
   }
 
   /// The name that the options, the source or a published vocabulary gives the split pattern.
@@ -67,8 +72,8 @@ class Evidence {
       if (auto name = name_for(*source(), source_name())) return name;
     }
     const KnownVocabulary* known = recognise(listed_);
-    if (known == nullptr || !pre::is_in_llama_cpp(*pre::find(known->family->pre)))
-      return std::nullopt;
+    const pre::Row* row = known != nullptr ? pre::find(known->family->pre) : nullptr;
+    if (row == nullptr || !pre::is_in_llama_cpp(*row)) return std::nullopt;
     return Proven<std::string>{known->family->pre,
                                concat({"the vocabulary, which is that of ", known->family->title})};
   }
@@ -81,20 +86,30 @@ class Evidence {
 
  private:
   Status take_source(const std::filesystem::path& path) {
-    TOKLOAD_ASSIGN(Tokenizer source, load_whole(path, options_));
-    const VocabularyComparison found = compare_vocabularies(vocabulary(), spec_of(source));
-    if (found.likeness == Likeness::Different) {
-      return in_file(source.info().files[0],
-                     fail(ErrorCode::InvalidArgument,
-                          {"is not the model's tokenizer: its token ", found.id, " is ",
-                           quote(found.theirs), ", and the model's is ", quote(found.ours)}));
-    }
+    TOKLOAD_ASSIGN(Tokenizer source, load_other(path, options_));
+    TOKLOAD_TRY(check_tokens(source));
     source_ = std::move(source);
     return {};
   }
 
+  /// The file as it loads, which is by its embedded JSON if it has one.
+  [[nodiscard]] Result<Tokenizer> load_self(const LoadOptions& options) const {
+    TOKLOAD_ASSIGN(Tokenizer tokenizer, load_other(path_, options));
+    if (embeds_json_) TOKLOAD_TRY(check_tokens(tokenizer));
+    return tokenizer;
+  }
+
+  [[nodiscard]] Status check_tokens(const Tokenizer& other) const {
+    const VocabularyComparison found = compare_vocabularies(vocabulary(), spec_of(other));
+    if (found.likeness != Likeness::Different) return {};
+    return in_file(other.info().files[0],
+                   fail(ErrorCode::InvalidArgument,
+                        {"is not the model's tokenizer: its token ", found.id, " is ",
+                         quote(found.theirs), ", and the model's is ", quote(found.ours)}));
+  }
+
   [[nodiscard]] std::optional<Proven<std::string>> pattern_as_read(const char* evidence) const {
-    const Result<Tokenizer> read = load_whole(path_, options_);
+    const Result<Tokenizer> read = load_self(options_);
     return read && read->info().model == ModelKind::Bpe ? name_for(spec_of(*read), evidence)
                                                         : std::nullopt;
   }
@@ -108,6 +123,7 @@ class Evidence {
   std::filesystem::path path_;
   LoadOptions options_;
   Spec listed_;
+  bool embeds_json_;
   std::optional<Tokenizer> source_;
 };
 

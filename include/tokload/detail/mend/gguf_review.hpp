@@ -11,6 +11,7 @@
 #include "tokload/detail/mend/gguf_evidence.hpp"
 #include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
+#include "tokload/detail/support/assert.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
@@ -50,10 +51,8 @@ class Reviewer {
     TOKLOAD_TRY(keys_.status());
     if (!review_.obstacles.empty()) return {};
 
-    const std::string bytes = builder_.write();
-    const MemoryFile pairs{file_.path, bytes};
-    TOKLOAD_ASSIGN(const Tokenizer mended, load_whole(Span<const MemoryFile>(&pairs, 1)));
-    TOKLOAD_TRY(verify_order(mended));
+    verify_order();
+    TOKLOAD_ASSIGN(const Tokenizer mended, load(builder_));
     review_template(mended);
     return assemble();
   }
@@ -67,6 +66,14 @@ class Reviewer {
       Remedy::GiveSourceOrPattern,
       "give `repair` the tokenizer that the model was converted from, in RepairOptions::from, or "
       "name the pattern, in LoadOptions::pattern"};
+
+  static constexpr std::string_view kEmbeddedJson = "tokenizer.huggingface.json";
+
+  [[nodiscard]] Result<Tokenizer> load(const Builder& builder) const {
+    const std::string bytes = builder.write();
+    const MemoryFile pairs{file_.path, bytes};
+    return load_whole(Span<const MemoryFile>(&pairs, 1));
+  }
 
   /// These three settle the last finding.
   void mended(Parts change) {
@@ -97,8 +104,9 @@ class Reviewer {
     TOKLOAD_ASSIGN(listed.vocabulary, read_vocabulary(keys_, model_));
     tokens_ = stored_tokens(keys_);
     has_scores_ = keys_.numbers("scores") != nullptr;
-    TOKLOAD_TRY(evidence_.emplace(path_from_utf8(file_.path), options_, std::move(listed))
-                    .find_source(from));
+    evidence_.emplace(path_from_utf8(file_.path), options_, std::move(listed),
+                      !keys_.text(kEmbeddedJson, "").empty());
+    TOKLOAD_TRY(evidence_->find_source(from));
     if (const Spec* source = evidence_->source()) review_.inputs = source->files;
     return {};
   }
@@ -292,27 +300,36 @@ class Reviewer {
     mended({"Restore the scores, from ", order->evidence, "."});
   }
 
+  /// An embedded JSON, which may hold any model, is left out: llama.cpp reads only the lists.
+  void verify_order() {
+    if (!order_) return;
+    Builder lists = builder_;
+    lists.remove(kEmbeddedJson);
+    const Result<Tokenizer> mended = load(lists);
+    const Status status = mended ? compare_order(*mended, spec_of(*order_)) : mended.error();
+    if (!status) review_.obstacles.push_back(as_sentence(status.error().reason()));
+  }
+
   /// Scores can only imitate a list of merges, so the two are compared within the same stages.
-  Status verify_order(const Tokenizer& mended) {
-    const auto* own = std::get_if<spec::Bpe>(&spec_of(mended).model);
-    if (!order_ || own == nullptr) return {};
+  static Status compare_order(const Tokenizer& mended, const Spec& order) {
     Spec right = spec_of(mended);
-    spec::Bpe bpe = *own;
-    bpe.order = std::get_if<spec::Bpe>(&spec_of(*order_).model)->order;
-    bpe.merges = std::get_if<spec::Bpe>(&spec_of(*order_).model)->merges;
-    right.model = std::move(bpe);
-    Buffer<double> scores = spec_of(*order_).vocabulary.scores.copy();
+    auto* bpe = std::get_if<spec::Bpe>(&right.model);
+    const auto* theirs = std::get_if<spec::Bpe>(&order.model);
+    if (bpe == nullptr || theirs == nullptr) return {};
+    TOKLOAD_ASSERT(order.vocabulary.size() <= right.vocabulary.size());  // By review_order.
+    bpe->order = theirs->order;
+    bpe->merges = theirs->merges;
+    Buffer<double> scores = order.vocabulary.scores.copy();
     if (!scores.empty()) {
       while (scores.size() < right.vocabulary.size()) scores.push_back(0);
       right.vocabulary.scores = std::move(scores);
     }
     TOKLOAD_ASSIGN(const Tokenizer expected, build_tokenizer(std::move(right), Keep::WholeSpec));
-    if (const auto difference = find_difference(expected, mended, Probes::Text)) {
-      review_.obstacles.push_back(
-          "A GGUF of this kind cannot hold the order of merging: the ids differ for " +
-          *difference + ".");
-    }
-    return {};
+    const auto difference = find_difference(expected, mended, Probes::Text);
+    if (!difference) return {};
+    return fail(ErrorCode::Unsupported, {"a GGUF of this kind cannot hold the order of merging: "
+                                         "the ids differ for ",
+                                         *difference});
   }
 
   void review_pattern() {

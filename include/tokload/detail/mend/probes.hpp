@@ -15,9 +15,8 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// Each includes those before it.
 enum class Probes : std::uint8_t {
-  Prose,   ///< Plain English, on which any two renderings of one tokenizer agree.
-  Text,    ///< Other scripts, odd spacing, and every token of the vocabulary.
-  Markup,  ///< Added tokens, and the framing of a text.
+  Prose,  ///< Plain English, on which any two renderings of one tokenizer agree.
+  Text,   ///< Other scripts, odd spacing, and every token of the vocabulary.
 };
 
 inline constexpr std::string_view kProseProbes[] = {
@@ -56,6 +55,16 @@ inline constexpr std::string_view kTextProbes[] = {
     "\xF0\x90\x8D\x88",
 };
 
+inline std::string show_ids(const Result<std::vector<TokenId>>& ids) {
+  constexpr std::size_t kMostShown = 24;
+  if (!ids) return "an error";
+  std::string shown;
+  for (std::size_t at = 0; at < std::min(ids->size(), kMostShown); ++at) {
+    shown += concat({at == 0 ? "" : " ", (*ids)[at]});
+  }
+  return concat({"[", shown, ids->size() > kMostShown ? " ...]" : "]"});
+}
+
 class Prober {
  public:
   /// The probes that come from a vocabulary come from that of `expected`.
@@ -66,7 +75,14 @@ class Prober {
   std::optional<std::string> find_difference(Probes probes) && {
     for (const std::string_view text : kProseProbes) compare(text);
     if (probes >= Probes::Text) compare_texts();
-    if (probes >= Probes::Markup) compare_markup();
+    return std::move(difference_);
+  }
+
+  /// The same, among texts that hold one of `tokens`.
+  std::optional<std::string> try_added_tokens(const std::vector<AddedToken>& tokens) && {
+    for (const AddedToken& token : tokens) {
+      compare(concat({"a", token.content, "b ", token.content, " c"}));
+    }
     return std::move(difference_);
   }
 
@@ -87,31 +103,14 @@ class Prober {
     }
   }
 
-  void compare_markup() {
-    compare("a b", true);
-    for (const AddedToken& token : expected_.info().added_tokens) {
-      compare(concat({"a", token.content, "b ", token.content, " c"}), true);
-    }
-  }
-
-  void compare(std::string_view text, bool add_special = false) {
+  void compare(std::string_view text) {
     if (difference_) return;
     EncodeOptions options;
-    options.add_special = add_special;
+    options.add_special = false;
     const auto wanted = expected_.try_encode(text, options),
                got = actual_.try_encode(text, options);
     if (wanted && got ? *wanted == *got : !wanted && !got) return;
-    difference_ = concat({quote(text), " (", show(wanted), " against ", show(got), ")"});
-  }
-
-  static std::string show(const Result<std::vector<TokenId>>& ids) {
-    constexpr std::size_t kMostShown = 24;
-    if (!ids) return "an error";
-    std::string shown;
-    for (std::size_t at = 0; at < std::min(ids->size(), kMostShown); ++at) {
-      shown += concat({at == 0 ? "" : " ", (*ids)[at]});
-    }
-    return concat({"[", shown, ids->size() > kMostShown ? " ...]" : "]"});
+    difference_ = concat({quote(text), " (", show_ids(wanted), " against ", show_ids(got), ")"});
   }
 
   const Tokenizer &expected_, &actual_;

@@ -42,6 +42,9 @@ inline Status copy_rest(const File& file, std::uint64_t start, OutputFile& outpu
 
 inline Result<Written> repair_gguf(const File& file, const std::filesystem::path& output,
                                    const RepairOptions& options) {
+  // The file need not load, but an option that is wrong for it is refused, as `check` refuses it.
+  const Result<Tokenizer> loaded = load_whole(path_from_utf8(file.path), options.load);
+  if (!loaded && loaded.error().code() == ErrorCode::InvalidArgument) return loaded.error();
   gguf::Review review;
   if (const Status status = gguf::review_file(file, options.load, options.from, review); !status) {
     return file.blame(status.error());
@@ -72,10 +75,20 @@ inline Result<Written> repair_as_json(const std::filesystem::path& source,
   TOKLOAD_ASSIGN(const Tokenizer mended, build_tokenizer(reviewer.run(), Keep::WholeSpec));
   ConvertOptions converting;
   converting.force = options.force;
-  TOKLOAD_ASSIGN(Written written,
-                 Conversion(mended, converting).run(Format::TokenizerJson, output));
+  const auto is_mended = [](const Finding& finding) {
+    return finding.fix && finding.fix->call == Fix::Call::Repair;
+  };
+  Conversion conversion(mended, converting);
+  // A wrong class, or files that disagree, make no difference to tokload's own loading.
   for (const Finding& finding : findings.list) {
-    if (finding.fix && finding.fix->call == Fix::Call::Repair) {
+    if (is_mended(finding) && finding.id != "merges-missing") conversion.require_config();
+  }
+  Result<Written> converted = std::move(conversion).run(Format::TokenizerJson, output);
+  if (!converted && converted.error().remedy() == Remedy::AllowLossy)
+    return advised(converted.error(), {Remedy::None, "`convert` can write it with these losses"});
+  TOKLOAD_ASSIGN(Written written, std::move(converted));
+  for (const Finding& finding : findings.list) {
+    if (is_mended(finding)) {
       written.changes.push_back(concat({finding.what, " ", finding.remedy}));
     } else if (finding.severity == Finding::Severity::Problem) {
       written.notes.push_back(concat({"Not mended: ", finding.what, " ", finding.remedy}));

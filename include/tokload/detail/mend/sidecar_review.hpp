@@ -131,14 +131,14 @@ class SidecarReviewer {
       if (differs("tokenizer_config.json", entry["content"].string(), parse_digits(entry.key())))
         break;
     }
-    const JsonDocument added = read("added_tokens.json");
+    const JsonDocument added = read_object(folder_, "added_tokens.json");
     for (const Json& entry : added.root()) {
       if (differs("added_tokens.json", entry.key(), entry.integer())) break;
     }
   }
 
   void review_role_names() {
-    const JsonDocument map = read("special_tokens_map.json");
+    const JsonDocument map = read_object(folder_, "special_tokens_map.json");
     const auto content = [](const Json& token) {
       return token.is_object() ? token["content"].string() : token.string();
     };
@@ -164,13 +164,6 @@ class SidecarReviewer {
                "transformers 5 goes by tokenizer.json, and transformers 4 and GGUF converters by "
                "the config.");
     }
-  }
-
-  /// Also a sidecar that loading passes over. Empty if it is absent or damaged.
-  [[nodiscard]] JsonDocument read(std::string_view name) const {
-    const Result<File> file = folder_.open(name);
-    Result<JsonDocument> document = file ? parse_object(*file) : file.error();
-    return document ? *std::move(document) : JsonDocument();
   }
 
   const Tokenizer& tokenizer_;

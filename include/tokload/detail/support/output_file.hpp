@@ -33,6 +33,48 @@ inline Stream open_stream(const std::filesystem::path& path, std::string_view mo
 
 inline std::error_code last_stream_error() { return {errno, std::generic_category()}; }
 
+/// Calls `create` with names in `folder` until it finds one free. Empty if that fails otherwise.
+template <class Create>
+std::filesystem::path create_temporary(const std::filesystem::path& folder, std::error_code& error,
+                                       const Create& create) {
+  auto number = to_u32(std::chrono::system_clock::now().time_since_epoch().count());
+  while (true) {
+    std::filesystem::path path = folder / concat({"tokload-", number++, ".partial"});
+    error = create(path);
+    if (!error) return path;
+    if (error != std::errc::file_exists) return {};
+  }
+}
+
+/// For file systems without hard links: takes the name with an empty file, which only one caller
+/// can create, and renames over that.
+inline std::error_code claim_and_rename(const std::filesystem::path& from,
+                                        const std::filesystem::path& to) {
+  if (!open_stream(to, "wbx")) return last_stream_error();
+  std::error_code error, ignored;
+  std::filesystem::rename(from, to, error);
+  if (error) std::filesystem::remove(to, ignored);
+  return error;
+}
+
+/// Renames unless `to` exists. The system decides that in the same step, so no file is lost that
+/// another process creates meanwhile.
+inline std::error_code rename_if_absent(const std::filesystem::path& from,
+                                        const std::filesystem::path& to) {
+#if defined(_WIN32)
+  if (::MoveFileExW(from.c_str(), to.c_str(), 0)) return {};
+  const DWORD code = ::GetLastError();
+  if (code == ERROR_ALREADY_EXISTS || code == ERROR_FILE_EXISTS)
+    return std::make_error_code(std::errc::file_exists);
+  return {static_cast<int>(code), std::system_category()};
+#else
+  std::error_code error, ignored;
+  std::filesystem::create_hard_link(from, to, error);
+  if (!error) std::filesystem::remove(from, ignored);
+  return !error || error == std::errc::file_exists ? error : claim_and_rename(from, to);
+#endif
+}
+
 /// Is written under another name in the same folder, and takes its own in `commit`. So a reader
 /// never sees a part of it, and one that has mapped the file that it replaces keeps the old bytes.
 class OutputFile {
@@ -45,18 +87,17 @@ class OutputFile {
     stream_.reset();
     std::error_code ignored;
     if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
+    if (!backup_.empty()) std::filesystem::remove(backup_, ignored);
   }
 
   Status open() {
     TOKLOAD_TRY(check_place());
-    auto number = to_u32(std::chrono::system_clock::now().time_since_epoch().count());
-    do {
-      const std::filesystem::path temporary =
-          path_.parent_path() / concat({"tokload-", number++, ".partial"});
-      stream_ = open_stream(temporary, "wbx");
-      if (stream_) temporary_ = temporary;
-    } while (!stream_ && errno == EEXIST);
-    return stream_ ? Status() : cannot_write(last_stream_error());
+    std::error_code error;
+    temporary_ = create_temporary(path_.parent_path(), error, [this](const auto& path) {
+      stream_ = open_stream(path, "wbx");
+      return stream_ ? std::error_code() : last_stream_error();
+    });
+    return error ? cannot_write(error) : Status();
   }
 
   Status write(std::string_view bytes) {
@@ -66,25 +107,57 @@ class OutputFile {
 
   Status commit() {
     if (std::fclose(stream_.release()) != 0) return cannot_write(last_stream_error());
-    TOKLOAD_TRY(check_place());
     std::error_code error;
-    std::filesystem::rename(temporary_, path_, error);
+    if (replaces_) {
+      std::filesystem::rename(temporary_, path_, error);
+    } else {
+      error = rename_if_absent(temporary_, path_);
+      if (error == std::errc::file_exists) return exists_already();
+    }
     if (error) return cannot_write(error);
     temporary_.clear();
     return {};
   }
 
+  /// Keeps the file that `commit` will replace, if there is one, for `undo`.
+  Status back_up() {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::file_status old = fs::symlink_status(path_, error);
+    if (!replaces_ || !exists(old)) return {};
+    backup_ = create_temporary(path_.parent_path(), error, [&](const fs::path& backup) {
+      std::error_code failure, ignored;
+      is_symlink(old) ? fs::copy_symlink(path_, backup, failure)
+                      : fs::create_hard_link(path_, backup, failure);
+      if (!failure || failure == std::errc::file_exists) return failure;
+      fs::copy_file(path_, backup, failure);
+      if (failure && failure != std::errc::file_exists) fs::remove(backup, ignored);
+      return failure;
+    });
+    return error ? cannot_write(error) : Status();
+  }
+
+  /// Takes back a `commit` that followed `back_up`. If that fails, the backup stays on the disk.
+  void undo() {
+    std::error_code ignored;
+    if (backup_.empty()) std::filesystem::remove(path_, ignored);
+    if (!backup_.empty()) std::filesystem::rename(std::exchange(backup_, {}), path_, ignored);
+  }
+
  private:
-  /// A link is replaced, and not followed.
+  /// Spares the writing of a file that `commit` would refuse. A link is replaced, and not followed.
   [[nodiscard]] Status check_place() const {
     std::error_code ignored;
     if (path_.empty()) return fail(ErrorCode::InvalidArgument, {"the output's path is empty"});
     const std::filesystem::file_status target = std::filesystem::status(path_, ignored);
     if (exists(target) && !is_regular_file(target)) return refuse("is not a regular file");
     if (replaces_ || !exists(std::filesystem::symlink_status(path_, ignored))) return {};
-    return refuse("exists already", {Remedy::Force, "WriteOptions::force replaces it"});
+    return exists_already();
   }
 
+  [[nodiscard]] Error exists_already() const {
+    return refuse("exists already", {Remedy::Force, "WriteOptions::force replaces it"});
+  }
   [[nodiscard]] Error cannot_write(std::error_code error) const {
     return refuse("cannot be written: " + error.message());
   }
@@ -92,7 +165,7 @@ class OutputFile {
     return in_file(path_to_utf8(path_), fail(ErrorCode::Io, {reason}, advice));
   }
 
-  std::filesystem::path path_, temporary_;
+  std::filesystem::path path_, temporary_, backup_;
   bool replaces_;
   Stream stream_;
 };

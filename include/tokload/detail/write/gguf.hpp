@@ -43,7 +43,7 @@ class Writer {
       }
       if (model == Model::Gpt2) write_byte_level(*bpe);
     }
-    if (model == Model::Bert) write_bert(*std::get_if<spec::WordPiece>(&spec_.model));
+    if (const auto* pieces = std::get_if<spec::WordPiece>(&spec_.model)) write_bert(*pieces);
     if (model == Model::Llama || model == Model::T5) write_space_marks(model);
     write_framing(model);
     write_roles();
@@ -213,21 +213,30 @@ class Writer {
     builder_.set_flag(tokenizer_key("add_eos_token"), !after.empty() && after.back() == roles_.eos);
   }
 
-  /// Stop ids beyond EOS go under the two keys that end a turn and a message.
+  /// Whether a GGUF's readers stop at this token for its text alone.
+  [[nodiscard]] bool stops_by_spelling(TokenId id) const {
+    const std::string_view spelling = TokenTable(spec_).spelling(id);
+    return std::any_of(std::begin(kPublishedSpellings), std::end(kPublishedSpellings),
+                       [spelling](const PublishedSpelling& known) {
+                         return known.stops_gguf && known.content == spelling;
+                       });
+  }
+
+  /// Stop ids beyond EOS go under the two keys that end a turn and a message. Those that have no
+  /// other way to be known go first.
   void write_roles() {
+    const Roles& known = info_.roles;
     std::vector<TokenId> stops;
     for (const TokenId id : info_.stop_ids) {
-      if (id != roles_.eos && id != roles_.eot && to_u32(id) < info_.vocab_size)
-        stops.push_back(id);
+      if (id == known.eot) roles_.eot = id;
+      const bool has_key = id == roles_.eos || id == roles_.eot || id == roles_.fim_pad ||
+                           id == roles_.fim_repo || id == roles_.fim_separator;
+      if (!has_key && to_u32(id) < info_.vocab_size) stops.push_back(id);
     }
-    if (roles_.eot == kNoToken && !stops.empty()) {
-      roles_.eot = stops.back();
-      stops.pop_back();
-    }
+    std::stable_partition(stops.begin(), stops.end(),
+                          [this](TokenId id) { return !stops_by_spelling(id); });
     if (!stops.empty()) builder_.set_number(role_key("eom"), to_u32(stops[0]));
-    if (stops.size() > 1)
-      notes_.emplace_back(
-          "A GGUF names three stop ids; llama.cpp knows others only by their text.");
+    if (stops.size() > 1 && known.eot == kNoToken) roles_.eot = stops[1];
     if (roles_.eos == kNoToken && info_.model != ModelKind::WordPiece) {
       notes_.emplace_back("The source names no EOS, so llama.cpp will assume one.");
     }

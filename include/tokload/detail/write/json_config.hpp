@@ -12,8 +12,8 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 /// An object of `members`, and then of those of `old` that are neither among them nor `dropped`.
-inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
-                              Names dropped = {}) {
+inline JsonText object_over(std::vector<JsonText::Member> members, const Json& old,
+                            Names dropped = {}) {
   const auto own = static_cast<std::ptrdiff_t>(members.size());
   for (const Json& member : old) {
     const auto same = [&](const JsonText::Member& ours) { return ours.first == member.key(); };
@@ -22,7 +22,13 @@ inline std::string write_over(std::vector<JsonText::Member> members, const Json&
       members.push_back({member.key(), JsonText::copy_of(member)});
     }
   }
-  return JsonText::object(members).text() + "\n";
+  return JsonText::object(members);
+}
+
+/// The same, as a file.
+inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
+                              Names dropped = {}) {
+  return object_over(std::move(members), old, dropped).text() + "\n";
 }
 
 /// Whether a framing is nothing, or the one token `id`.
@@ -36,6 +42,11 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
                                           std::string_view tokenizer_class, const Json& old) {
   std::vector<JsonText::Member> members{{"tokenizer_class", tokenizer_class}};
   const Roles& roles = spec.roles;
+  const auto added_token = [&added](TokenId id) {
+    const auto has_id = [id](const AddedToken& token) { return token.id == id; };
+    const auto token = std::find_if(added.rbegin(), added.rend(), has_id);
+    return token != added.rend() ? &*token : nullptr;
+  };
   for (const auto& [key, id] : {std::pair{"bos_token", roles.bos},
                                 {"eos_token", roles.eos},
                                 {"unk_token", roles.unk},
@@ -44,9 +55,19 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
                                 {"cls_token", roles.cls},
                                 {"mask_token", roles.mask}}) {
     // To name any other token would make it a special one.
-    const auto has_id = [id = id](const AddedToken& token) { return token.id == id; };
-    const auto token = std::find_if(added.rbegin(), added.rend(), has_id);
-    members.push_back({key, token != added.rend() ? token->content : JsonText()});
+    const AddedToken* token = added_token(id);
+    members.push_back({key, token != nullptr ? token->content : JsonText()});
+  }
+  // These have no key in transformers, and so are named only where a file had to name them.
+  for (const auto& [key, id] : {std::pair{"eot_token", roles.eot},
+                                {"fim_prefix_token", roles.fim_prefix},
+                                {"fim_suffix_token", roles.fim_suffix},
+                                {"fim_middle_token", roles.fim_middle},
+                                {"fim_pad_token", roles.fim_pad},
+                                {"fim_repo_token", roles.fim_repo},
+                                {"fim_separator_token", roles.fim_separator}}) {
+    const AddedToken* token = added_token(id);
+    if (token != nullptr && token->special) members.push_back({key, token->content});
   }
   // Older readers rebuild the post-processor from these two, so they are stated only if they can.
   if (is_at_most(info.prefix_ids, roles.bos) && is_at_most(info.suffix_ids, roles.eos)) {
@@ -86,6 +107,18 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
 
 inline std::string write_generation_config(const std::vector<TokenId>& stop_ids, const Json& old) {
   return write_over({{"eos_token_id", JsonText::array({stop_ids.begin(), stop_ids.end()})}}, old);
+}
+
+/// The source's config.json, if it has one, declaring `rows` embedding rows.
+inline std::string write_model_config(std::size_t rows, const Sidecars& old) {
+  const char* const key = old.model_field("padded_vocab_size") ? "padded_vocab_size" : "vocab_size";
+  std::vector<JsonText::Member> size{{key, rows}};
+  for (const Json& part :
+       old.config.root()) {  // A multimodal model declares it in one of its parts.
+    if (part[key] && &part[key] == &old.model_field(key))
+      return write_over({{part.key(), object_over(size, part)}}, old.config.root());
+  }
+  return write_over(std::move(size), old.config.root());
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

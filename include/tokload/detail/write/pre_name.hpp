@@ -61,6 +61,8 @@ inline bool same_cuts(const Spec& a, const Spec& b) {
 
 /// Of llama.cpp's byte-level rows that cut text as a BPE `spec` does, the closest; or null.
 inline const Row* row_for(const Spec& spec) {
+  const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+  if (bpe == nullptr) return nullptr;
   const KnownVocabulary* known = recognise(spec);
   const Row* best = nullptr;
   int best_likeness = -1;
@@ -68,10 +70,9 @@ inline const Row* row_for(const Spec& spec) {
     if (!is_in_llama_cpp(row) || row.has(kSpaceMarks | kPlainText)) continue;
     const Spec stages = stages_of(row);
     if (!same_cuts(spec, stages)) continue;
-    const bool whole_words = std::get_if<spec::Bpe>(&spec.model)->ignore_merges;
     const int likeness = (stages.normalizers.size() == spec.normalizers.size() ? 4 : 0) +
                          (known != nullptr && is_listed(row.names, known->family->pre) ? 2 : 0) +
-                         (row.has(kWholeWords) == whole_words ? 1 : 0);
+                         (row.has(kWholeWords) == bpe->ignore_merges ? 1 : 0);
     if (likeness > best_likeness) best = &row;
     best_likeness = std::max(likeness, best_likeness);
   }
