@@ -4,10 +4,6 @@
 #include "exercise.hpp"
 #include "load/loading.hpp"
 
-#if defined(__unix__) || defined(__APPLE__)
-#include <sys/stat.h>
-#endif
-
 namespace limits_test {
 
 using namespace tokload;
@@ -149,16 +145,5 @@ TEST_CASE("offsets stay inside a text whose bad bytes were replaced") {
   CHECK(tokenizer.encode_full("\xFF\xFF<s>b").value().offsets ==
         std::vector<Offset>{{0, 2}, {2, 5}, {5, 6}});
 }
-
-#if defined(__unix__) || defined(__APPLE__)
-TEST_CASE("a pipe or a device is refused without waiting") {
-  const TemporaryFolder folder;
-  const fs::path pipe = folder.path() / "tokenizer.json";
-  REQUIRE(::mkfifo(pipe.c_str(), 0600) == 0);
-  for (const fs::path& source : {pipe, folder.path(), fs::path("/dev/zero")}) {
-    check_refusal(Tokenizer::try_load(source), {"not a regular file"});
-  }
-}
-#endif
 
 }  // namespace limits_test

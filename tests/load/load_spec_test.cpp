@@ -195,16 +195,6 @@ TEST_CASE("JSON that is saved again, under an awkward path, gives the same ids")
   }
 }
 
-TEST_CASE("an option that does not apply leaves a note") {
-  for (const char* name : {"untyped-bpe", "spm-unigram-own-normalizer", "vocab-txt-cased",
-                           "gguf-wordpiece", "seed-gguf-llama-scores-no-merges"}) {
-    CAPTURE(name);
-    CHECK(has_note(load(files_of(name), with_pattern("gpt-2")).value(), "not apply"));
-  }
-  CHECK(!has_note(Gguf::of_case("gguf-normalizer-lost").load(with_pattern("gpt-2")).value(),
-                  "not apply"));
-}
-
 TEST_CASE("a byte order mark and CRLF change nothing") {
   for (const char* name :
        {"merges-txt-hash-lines", "vocab-txt-cased", "tiktoken-sparse-special-ids",

@@ -51,6 +51,27 @@ TEST_CASE("JSON may be a lone scalar") {
   CHECK(parse_json("-12")->root().integer() == -12);
 }
 
+TEST_CASE("half of a surrogate pair reads as U+FFFD, in keys and in values") {
+  // As JavaScript's JSON.parse(text).toWellFormed() gives them.
+  const std::string lost = "\xEF\xBF\xBD", face = "\xF0\x9F\x98\x80";
+  const std::pair<std::string, std::string> strings[] = {
+      {R"("a\ud83d")", "a" + lost},
+      {R"("\uDE00a")", lost + "a"},
+      {R"("\ude00\ud83d")", lost + lost},
+      {R"("\ud83d\ud83d\uDE00")", lost + face},
+      {R"("\ud83d\u0041\ud83d\n")", lost + "A" + lost + "\n"},
+      {R"("\\ud83d\udbff\udfff\ud7ff\ue000")", "\\ud83d\xF4\x8F\xBF\xBF\xED\x9F\xBF\xEE\x80\x80"},
+      {R"("\"\/\b\f\r\t\u0000")", std::string("\"/\b\f\r\t\0", 7)}};
+  for (const auto& [written, meant] : strings) {
+    const auto document = parse_json("{" + written + ": " + written + "}").value();
+    CHECK(std::string(document[meant].string()) == meant);
+  }
+  for (const char* text :
+       {R"(["\ud83"])", R"(["\ud83d\ude0"])", R"(["\u00g0"])", R"(["\U0041"])"}) {
+    CHECK(!error_of(text).empty());
+  }
+}
+
 TEST_CASE("Bad JSON is refused") {
   for (const char* text :
        {"", "1,2", "1] [2", "[1,]", "[01]", "[1.]", "[tru]", "[\"a\":1]", "{\"a\"}", "{\"a\":}",

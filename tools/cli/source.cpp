@@ -99,7 +99,8 @@ fs::path locate(const std::string& name) {
 
 void Source::declare(Arguments& arguments) {
   using Count = Arguments::Count;
-  arguments.value("SOURCE", "A tokenizer file, a model's folder, or the id of a downloaded model",
+  arguments.value("SOURCE",
+                  "A tokenizer file or pipe, a model's folder, or the id of a downloaded model",
                   Count::Required, into(name_));
   arguments.value("--pattern NAME|REGEX", "The split pattern, such as gpt-2, if SOURCE lacks it",
                   Count::Optional, into(options_.pattern));
@@ -111,6 +112,8 @@ void Source::declare(Arguments& arguments) {
                   });
   arguments.value("--model-vocab-size ROWS", "The model's embedding rows", Count::Optional,
                   into(options_.model_vocab_size));
+  arguments.flag("--map-files", "Map SOURCE into memory; nothing may overwrite it meanwhile",
+                 options_.map_files);
 }
 
 std::string Source::flags_for(const LoadOptions& options) {
@@ -125,6 +128,7 @@ std::string Source::flags_for(const LoadOptions& options) {
   }
   if (options.model_vocab_size != 0)
     add("--model-vocab-size", std::to_string(options.model_vocab_size));
+  if (options.map_files) flags += " --map-files";
   return flags;
 }
 

@@ -22,11 +22,10 @@ TEST_CASE("a file is what its bytes say, whatever its name") {
   for (const auto& [bytes, format] : contents) {
     for (const char* name : {"sha256-0a1b", "tokenizer.json", "tokenizer.model", "vocab.txt"}) {
       CAPTURE(name);
-      CHECK(load({{name, bytes}}, with_pattern("gpt-2")).value().info().format == format);
-      CHECK(load({{name, bytes}, {"README.md", "[UNK]\n"}}, with_pattern("gpt-2"))
-                .value()
-                .info()
-                .format == format);
+      const auto options = with_pattern(format == Format::Tiktoken ? "gpt-2" : "");
+      CHECK(load({{name, bytes}}, options).value().info().format == format);
+      CHECK(load({{name, bytes}, {"README.md", "[UNK]\n"}}, options).value().info().format ==
+            format);
     }
   }
   check_ids(load({{"words", files_of("vocab-txt-cased").at("vocab.txt")}}), "vocab-txt-cased");
@@ -54,8 +53,8 @@ TEST_CASE("a pointer is passed over for a whole file, and other damage is not") 
   CHECK(has_note(*loaded, "tokenizer.json is only a Git LFS pointer"));
   check_refusal(load({{"tokenizer.json", ""}, {"spiece.model", pieces()}}),
                 {"tokenizer.json", "empty"});
-  check_refusal(load({{"tokenizer.json", json()}, {"config.json", "{\"a\": 1"}}),
-                {"config.json", "cut off"});
+  check_refusal(load({{"tokenizer.json", json()}, {"tokenizer_config.json", "{\"a\": 1"}}),
+                {"tokenizer_config.json", "cut off"});
 }
 
 TEST_CASE("equal candidates must have the same tokens") {

@@ -55,9 +55,7 @@ TEST_CASE("each pre row cuts text as the reference does with the publisher's sta
   const auto recorded = read_json(fixture("pre_names.json"));
   const std::string_view text = recorded.root().at(0)["text"].string();
   for (const detail::Json& entry : recorded.root()) {
-    // "default" is known to differ: like Falcon's tokenizer, it looks for digits in the spelling of
-    // bytes, where llama.cpp looks in the text.
-    if (!entry["name"] || entry["name"].string() == "default") continue;
+    if (!entry["name"]) continue;
     CAPTURE(entry["name"].string(), entry["source"].string());
     const detail::pre::Row* row = detail::pre::find(entry["name"].string());
     REQUIRE(row != nullptr);
@@ -68,7 +66,7 @@ TEST_CASE("each pre row cuts text as the reference does with the publisher's sta
   }
   for (const detail::pre::Row& row : detail::pre::kRows) {
     CAPTURE(row.name());
-    CHECK((accounted.count(row.name()) == 1 || row.name() == "default"));
+    CHECK(accounted.count(row.name()) == 1);
   }
 }
 

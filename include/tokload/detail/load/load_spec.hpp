@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tokload/detail/load/check_options.hpp"
 #include "tokload/detail/load/compiled/reader.hpp"
 #include "tokload/detail/load/discover/choose_file.hpp"
 #include "tokload/detail/load/gguf/reader.hpp"
@@ -53,47 +54,30 @@ inline constexpr Status (*kReaders[])(const Source&, Spec&) = {
 TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& candidate,
                                       const LoadOptions& options) {
   const File& file = candidate.file;
+  if (const Status fit = check_options(candidate, options); !fit) return file.blame(fit.error());
   Sidecars sidecars;
   if (candidate.kind < FileKind::Gguf) {  // The others stand alone, and a GGUF is mostly weights.
     if (const Status size = file.check_size(); !size) return file.blame(size.error());
-    TOKLOAD_ASSIGN(sidecars, read_sidecars(folder));
+    TOKLOAD_ASSIGN(sidecars, read_sidecars(folder, candidate.kind));
   }
   Spec spec;
   const Status status =
       kReaders[static_cast<std::size_t>(candidate.kind)]({folder, file, sidecars, options}, spec);
   if (!status) return file.blame(status.error());
   if (spec.vocab_size() == 0) return file.blame(fail(ErrorCode::Malformed, {"has no tokens"}));
+  if (const Status kept = check_special_tokens(spec, options); !kept)
+    return file.blame(kept.error());
   spec.files.insert(spec.files.begin(), file.path);
-
-  const bool has_own_stages =
-      candidate.kind == FileKind::TokenizerJson || candidate.kind == FileKind::SentencePiece ||
-      candidate.kind == FileKind::VocabTxt || candidate.kind == FileKind::Compiled;
-  if (has_own_stages && !(options.pattern.empty() && options.normalizer.empty())) {
-    spec.notes.emplace_back("The pattern and normalizer options do not apply to this format.");
-  }
   return spec;
-}
-
-/// A file that was asked for by name may be what it would not be taken for in a folder.
-TOKLOAD_COLD inline FileKind kind_when_chosen(const Folder& folder, const File& file) {
-  const FileKind kind = classify(file);
-  if (kind == FileKind::OtherJson) {
-    // Every vocabulary has the token "a".
-    const bool has_ids = has_json_key(file.bytes, "\"a\"") && folder.has("merges.txt");
-    return has_ids ? FileKind::VocabJson : FileKind::TokenizerJson;
-  }
-  const std::string_view start = file.text().substr(0, std::size_t{1} << 20);
-  const std::size_t unk = start.find("\n[UNK]");
-  const bool has_unk_line = starts_with(start, "[UNK]") || unk != start.npos;
-  return kind == FileKind::Other && has_unk_line ? FileKind::VocabTxt : kind;
 }
 
 }  // namespace loading
 
 TOKLOAD_COLD inline Result<Spec> load_file(const Folder& folder, std::string_view name,
-                                           const LoadOptions& options) {
-  TOKLOAD_ASSIGN(const File file, folder.open(name));
-  const FileKind kind = loading::kind_when_chosen(folder, file);
+                                           const LoadOptions& options,
+                                           Folder::Pipes pipes = Folder::Pipes::Refuse) {
+  TOKLOAD_ASSIGN(const File file, folder.open(name, pipes));
+  const FileKind kind = kind_when_chosen(folder, file);
   if (kind == FileKind::MergesTxt && folder.has("vocab.json")) {
     TOKLOAD_ASSIGN(const File vocabulary, folder.open("vocab.json"));
     return loading::read(folder, {vocabulary, FileKind::VocabJson}, options);
@@ -111,7 +95,7 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
   Result<Spec> spec = loading::read(folder, first, options);
   if (!spec) return spec;
   for (const Candidate& rival : Span<const Candidate>(choice.candidates).from(1)) {
-    TOKLOAD_ASSIGN(const Spec other, loading::read(folder, rival, options));
+    TOKLOAD_ASSIGN(const Spec other, load_file(folder, rival.file.name, options));
     if (compare_vocabularies(spec->vocabulary, other).likeness == Likeness::Identical) continue;
     return folder.blame(fail(ErrorCode::MissingFact,
                              {quote(first.file.name), " and ", quote(rival.file.name),
@@ -122,18 +106,22 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
   return spec;
 }
 
-/// Loads a folder, or one file with the sidecars beside it.
+/// Loads a folder, or one file or pipe with the sidecars beside it.
 TOKLOAD_COLD inline Result<Spec> load_spec(const std::filesystem::path& source,
                                            const LoadOptions& options) {
   std::error_code ignored;
-  if (std::filesystem::is_directory(source, ignored)) return load_folder(Folder(source), options);
+  if (std::filesystem::is_directory(source, ignored)) {
+    return load_folder(Folder(source, options.map_files), options);
+  }
   if (source.empty()) return fail(ErrorCode::InvalidArgument, {"the path is empty"});
-  return load_file(Folder(source.parent_path()), path_to_utf8(source.filename()), options);
+  return load_file(Folder(source.parent_path(), options.map_files), path_to_utf8(source.filename()),
+                   options, Folder::Pipes::WaitFor);
 }
 
 /// Loads several files as a folder, and a single one as a path to it would.
 TOKLOAD_COLD inline Result<Spec> load_spec(Span<const MemoryFile> files,
                                            const LoadOptions& options) {
+  if (options.map_files) return refuse_option("map_files", "the files are in memory");
   const Folder folder(files);
   return files.size() == 1 ? load_file(folder, files[0].name, options)
                            : load_folder(folder, options);

@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 #include <new>
 #include <string_view>
 
 #include "tokload/api/limits.hpp"
 #include "tokload/api/span.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/json_unescape.hpp"
 #include "tokload/detail/support/json_value.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -149,15 +149,18 @@ class JsonParser {
   static char first_char(Value& value) { return *value.raw_json_token().data(); }
   static bool is_container(char first) { return first == '{' || first == '['; }
 
-  /// Into a buffer of our own, because simdjson does not check that it could allocate its.
   TOKLOAD_NOINLINE bool unescape(std::string_view& text) {
-    if (unescaped_ == nullptr) {
-      unescaped_.reset(new std::uint8_t[text_.size() + kPadding]);
-      unescaped_end_ = unescaped_.get();
+    if (unescaped_.data() == nullptr) unescaped_.room(text_.size());  // It never moves again.
+    char* const begin = unescaped_.end();
+    const Unescaped result = unescape_json(text, begin);
+    if (result.end == nullptr) return check(simdjson::STRING_ERROR);
+    if (result.has_half_pair && tables_ != nullptr) {
+      return check(fail(ErrorCode::Malformed,
+                        {quote(text), " holds half of a surrogate pair, which no token can"}));
     }
-    const simdjson::ondemand::raw_json_string raw(
-        reinterpret_cast<const std::uint8_t*>(text.data()));
-    return check(parser_.unescape(raw, unescaped_end_).get(text));
+    unescaped_.set_end(result.end);
+    text = {begin, static_cast<std::size_t>(result.end - begin)};
+    return true;
   }
 
   /// A string without escapes is viewed where it lies.
@@ -292,14 +295,14 @@ class JsonParser {
   std::array<std::string_view, 2> path_;
   const char* token_ = nullptr;  // The last scalar, to say where an error is.
   simdjson::ondemand::parser parser_;
-  std::unique_ptr<std::uint8_t[]> unescaped_;
-  std::uint8_t* unescaped_end_ = nullptr;
+  Buffer<char> unescaped_;
   simdjson::error_code error_ = simdjson::SUCCESS;
   Status status_;  // A failure that is not one of syntax.
 };
 
 /// Parses JSON as Python reads it: Infinity, NaN and integers of any length are numbers. A byte
-/// order mark is skipped. The document does not refer to `text`.
+/// order mark is skipped. The document does not refer to `text`. Half of a surrogate pair reads as
+/// U+FFFD; but with `tables` it is refused, as two entries could then become the same.
 inline Result<JsonDocument> parse_json(std::string_view text, JsonTables* tables = nullptr) {
   return JsonParser::run(text, tables, false);
 }

@@ -178,10 +178,7 @@ TOKLOAD_COLD inline Table<std::uint32_t> read_tables(Reader& reader, Spec& spec)
 
 /// Bytes that are aligned and outlive the tokenizer.
 TOKLOAD_COLD inline Result<FileBytes> lasting_bytes(const FileBytes& file, bool borrow) {
-  if (file.owner != nullptr) {
-    map_all_pages(file);
-    return file;
-  }
+  if (file.owner != nullptr) return file;
   if (!borrow) return file.with_padding();
   if (reinterpret_cast<std::uintptr_t>(file.bytes.data()) % 8 == 0) return file;
   return fail(ErrorCode::InvalidArgument, {"borrow_bytes needs bytes that are aligned to 8"});

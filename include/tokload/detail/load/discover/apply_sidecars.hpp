@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -60,8 +62,10 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   const Json& decoder = sidecars.tokenizer_config["added_tokens_decoder"];
   const bool has_flags = static_cast<bool>(decoder);
   const Json& list = has_flags ? decoder : sidecars.added_tokens.root();
-  const auto refuse = [has_flags](const Json& entry) {
-    return within(has_flags ? "tokenizer_config.json: added_tokens_decoder" : "added_tokens.json",
+  const char* const place =
+      has_flags ? "tokenizer_config.json: added_tokens_decoder" : "added_tokens.json";
+  const auto refuse = [place](const Json& entry) {
+    return within(place,
                   fail(ErrorCode::Malformed,
                        {quote(entry.key()), " is not a token with an id below ", limits::kTokens}));
   };
@@ -70,7 +74,8 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   Buffer<const Json*> entries;
   Buffer<std::uint64_t> order;  // Each id, above its entry's position.
   for (const Json& entry : list) {
-    const std::int64_t id = (has_flags ? parse_digits(entry.key()) : entry.integer()).value_or(-1);
+    const std::int64_t id =
+        (has_flags ? parse_digits(entry.key()) : whole_number(entry)).value_or(-1);
     if (static_cast<std::uint64_t>(id) >= limits::kTokens ||
         (has_flags && !entry["content"].is_string())) {
       return refuse(entry);
@@ -86,6 +91,7 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   }
   const StringIndex is_named(std::move(special).finish());
   std::vector<TokenRequest> requests;
+  std::set<std::string> with_replacement;
   requests.reserve(order.size() + named.size());
   for (const std::uint64_t key : order) {
     const Json& entry = *entries[to_u32(key)];
@@ -96,6 +102,12 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
     if (!has_flags) request.normalized = !request.special;
     request.id = static_cast<TokenId>(key >> 32);
     request.sets_flags = has_flags;
+    if (request.content.find(utf8::kReplacement) != std::string::npos &&
+        !with_replacement.insert(request.content).second) {
+      return within(place, fail(ErrorCode::Malformed,
+                                {"two tokens read as ", quote(request.content),
+                                 ", as they do if each holds half of a surrogate pair"}));
+    }
   }
   return requests;
 }
@@ -134,38 +146,59 @@ TOKLOAD_COLD inline void assign_roles(Spec& spec, const Sidecars& sidecars) {
   }
 }
 
+inline const Json& size_field(const Sidecars& sidecars) {
+  const Json& padded = sidecars.model_field("padded_vocab_size");
+  return padded ? padded : sidecars.model_field("vocab_size");
+}
+
+/// The embedding rows in config.json, or 0 if it gives no number that a model could have.
+inline std::size_t declared_rows(const Sidecars& sidecars) {
+  const auto rows = static_cast<std::uint64_t>(whole_number(size_field(sidecars)).value_or(0));
+  return rows <= limits::kTokens ? static_cast<std::size_t>(rows) : 0;
+}
+
 TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
                                           const LoadOptions& options) {
-  const Json& padded = sidecars.model_field("padded_vocab_size");
-  const Json& declared = padded ? padded : sidecars.model_field("vocab_size");
-  std::uint64_t size = options.model_vocab_size;
-  if (size == 0 && declared.number() > 0) {
-    size = static_cast<std::uint64_t>(std::min(declared.number(), 1e18));
+  if (options.model_vocab_size > limits::kTokens) {
+    return fail_field(ErrorCode::LimitExceeded, "model_vocab_size",
+                      {"is ", options.model_vocab_size, ", and the limit is ", limits::kTokens});
   }
-  if (size > limits::kTokens) {
-    return fail_field(
-        ErrorCode::LimitExceeded,
-        options.model_vocab_size != 0 ? "model_vocab_size" : "config.json: vocab_size",
-        {"is ", size, ", and the limit is ", limits::kTokens});
+  const std::size_t size =
+      options.model_vocab_size != 0 ? options.model_vocab_size : declared_rows(sidecars);
+  if (size != 0) {
+    spec.model_vocab_size = size;
+  } else if (const Json& field = size_field(sidecars)) {
+    spec.notes.push_back(
+        concat({"config.json has the ", field.key(), " ", quote(field.text()),
+                ", which is no size from 1 to ", limits::kTokens, " and is ignored."}));
   }
-  if (size != 0) spec.model_vocab_size = static_cast<std::size_t>(size);
   return {};
 }
 
+/// The values in a field, however it nests them in lists.
+inline void flatten(const Json& field, std::vector<const Json*>& values) {
+  if (!field.is_array() && field) return values.push_back(&field);
+  for (const Json& item : field) flatten(item, values);
+}
+
 TOKLOAD_COLD inline void add_stop_ids(Spec& spec, std::string_view file, const Json& field) {
+  constexpr std::size_t kMostShown = 8;
   const std::size_t end = std::max(spec.vocab_size(), spec.model_vocab_size);
-  bool ignored = false;
-  const auto add = [&](const Json& value) {
-    const std::optional<std::int64_t> id = value.integer();
-    if (id && static_cast<std::uint64_t>(*id) < end) {
+  std::vector<const Json*> values;
+  flatten(field, values);
+  std::string ignored;
+  std::size_t count = 0;
+  for (const Json* value : values) {
+    if (const auto id = whole_number(*value); id && static_cast<std::uint64_t>(*id) < end) {
       spec.stop_ids.push_back(static_cast<TokenId>(*id));
-    } else if (value && !value.is_array() && !std::exchange(ignored, true)) {
-      spec.notes.push_back(concat({file, " has the eos_token_id ", quote(value.text()),
-                                   ", which is no id and is ignored."}));
+    } else if (count++ < kMostShown) {
+      ignored +=
+          concat({count > 1 ? ", " : "", value->is_object() ? "an object" : quote(value->text())});
     }
-  };
-  add(field);
-  for (const Json& item : field) add(item);
+  }
+  if (count == 0) return;
+  spec.notes.push_back(concat({"In eos_token_id, ", file, " has what is no id and is ignored: ",
+                               ignored, count > kMostShown ? " and more." : "."}));
 }
 
 }  // namespace applying

@@ -1,7 +1,9 @@
 // Which file of a folder defines the tokenizer.
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tokload/detail/load/discover/explain.hpp"
@@ -26,6 +28,28 @@ TOKLOAD_COLD inline FileKind classify(const File& file) {
   return seen == FileKind::OtherJson && json_name ? named : seen;
 }
 
+/// A file that was asked for by name may be what it would not be taken for in a folder.
+TOKLOAD_COLD inline FileKind kind_when_chosen(const Folder& folder, const File& file) {
+  const FileKind kind = classify(file);
+  if (kind == FileKind::OtherJson) {
+    // Every vocabulary has the token "a".
+    const bool has_ids = has_json_key(file.bytes, "\"a\"") && folder.has("merges.txt");
+    return has_ids ? FileKind::VocabJson : FileKind::TokenizerJson;
+  }
+  const bool is_list = kind == FileKind::Other && has_unk_line(file.text().substr(0, 1 << 20));
+  return is_list ? FileKind::VocabTxt : kind;
+}
+
+/// The most preferred kind that a file can turn out to be, by its first bytes and its name.
+inline FileKind likely_kind(const Folder& folder, std::string_view name) {
+  const Result<File> start = folder.peek(name);
+  const FileKind seen = start ? sniff(start->bytes) : FileKind::Other;
+  if (seen == FileKind::OtherJson && may_start_tokenizer(start->bytes)) {
+    return FileKind::TokenizerJson;
+  }
+  return is_tokenizer(seen) ? seen : kind_by_name(name);
+}
+
 /// A projector, an adapter or a later shard can lie beside a model.
 TOKLOAD_COLD inline bool lacks_tokenizer(const File& file) {
   const Result<gguf::Metadata> metadata = gguf::parse_metadata(file);
@@ -35,7 +59,7 @@ TOKLOAD_COLD inline bool lacks_tokenizer(const File& file) {
 
 /// The files of the most preferred format in a folder.
 struct Choice {
-  std::vector<Candidate> candidates;  ///< Not empty.
+  std::vector<Candidate> candidates;  ///< Not empty. Only the first keeps its bytes.
   std::vector<std::string> notes;
 };
 
@@ -49,8 +73,15 @@ class FileChooser {
     if (folder_.has(kUsual)) consider(kUsual);
     if (best_ != FileKind::TokenizerJson) {
       names_ = folder_.list();
+      std::vector<std::pair<FileKind, std::string_view>> likely;
       for (const std::string& name : names_) {
-        if (name != kUsual && !starts_with(name, "._")) consider(name);  // macOS's shadow files.
+        if (name == kUsual || starts_with(name, "._")) continue;  // macOS's shadow files.
+        likely.emplace_back(likely_kind(folder_, name), name);
+      }
+      // The best come first, so that the rest need not be read.
+      std::sort(likely.begin(), likely.end());
+      for (const auto& [kind, name] : likely) {
+        if (is_tokenizer(kind) && kind <= best_) consider(name);
       }
     }
     TOKLOAD_TRY(damage_);
@@ -88,7 +119,9 @@ class FileChooser {
       choice_.notes.push_back(
           concat({printable(name), " holds no tokenizer, and is passed over."}));
     } else if (is_tokenizer(kind)) {
-      if (competes(kind)) choice_.candidates.push_back({std::move(*file), kind});
+      if (!competes(kind)) return;
+      if (!choice_.candidates.empty()) static_cast<FileBytes&>(*file) = {};
+      choice_.candidates.push_back({std::move(*file), kind});
     } else if (competes(named) && damage_) {
       damage_ = file ? file->blame(explain(kind, file->bytes)) : file.error();
     }

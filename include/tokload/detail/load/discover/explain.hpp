@@ -1,4 +1,4 @@
-// Says plainly why a file is no tokenizer, or is passed over.
+// Says plainly why a file is no tokenizer, is passed over, or does not take an option.
 #pragma once
 
 #include <string>
@@ -34,6 +34,10 @@ TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
   return fail(ErrorCode::Malformed,
               {"is cut off, or is no tokenizer in a known format; it starts with ",
                quote(bytes.substr(0, 60))});
+}
+
+inline Error refuse_option(std::string_view name, std::string_view reason) {
+  return fail(ErrorCode::InvalidArgument, {"the ", name, " option does not apply: ", reason});
 }
 
 TOKLOAD_COLD inline Error no_merges_txt() {

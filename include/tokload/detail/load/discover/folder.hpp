@@ -9,7 +9,8 @@
 
 #include "tokload/api/load_options.hpp"
 #include "tokload/api/span.hpp"
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/load/discover/explain.hpp"
+#include "tokload/detail/load/discover/needed_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -23,16 +24,20 @@ struct File : FileBytes {
   [[nodiscard]] std::string_view text() const {
     return bytes.substr(starts_with(bytes, utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0);
   }
+  /// Fails unless `bytes` is all of the file.
   [[nodiscard]] TOKLOAD_COLD Status check_size() const {
     if (file_size == bytes.size()) return {};
-    return fail(ErrorCode::LimitExceeded,
-                {"has ", file_size, " bytes, and the limit is ", limits::kFileBytes});
+    if (file_size <= limits::kFileBytes) return explain(sniff(bytes), bytes);
+    return fail(ErrorCode::LimitExceeded, {"is past the limit of ", limits::kFileBytes, " bytes"});
   }
 };
 
 class Folder {
  public:
-  explicit Folder(std::filesystem::path path) : path_(std::move(path)), on_disk_(true) {}
+  using Pipes = InputFile::Pipes;
+
+  explicit Folder(std::filesystem::path path, bool maps_files = false)
+      : path_(std::move(path)), on_disk_(true), maps_files_(maps_files) {}
   explicit Folder(Span<const MemoryFile> files) : files_(files) {}
 
   /// `error`, led by this folder's path.
@@ -47,21 +52,14 @@ class Folder {
     return exists(std::filesystem::symlink_status(path_ / path_from_utf8(name), ignored));
   }
 
-  [[nodiscard]] TOKLOAD_COLD Result<File> open(std::string_view name) const {
-    File file;
-    file.path = file.name = name;
-    if (on_disk_) {
-      const std::filesystem::path path = path_ / path_from_utf8(name);
-      file.path = path_to_utf8(path);
-      Result<FileBytes> mapped = map_file(path);
-      if (!mapped) return file.blame(mapped.error());
-      static_cast<FileBytes&>(file) = std::move(*mapped);
-    } else {
-      const MemoryFile* found = in_memory(name);
-      if (found == nullptr) return file.blame(fail(ErrorCode::Io, {"is not among the files"}));
-      static_cast<FileBytes&>(file) = FileBytes::borrow(found->bytes);
-    }
-    return file;
+  /// Holds all of the file, or of weights the header; see `read_needed_bytes`.
+  [[nodiscard]] Result<File> open(std::string_view name, Pipes pipes = Pipes::Refuse) const {
+    return get(name, pipes, false);
+  }
+  /// Holds no more than kSniffedBytes, even in memory, so that a folder is the same in either
+  /// place.
+  [[nodiscard]] Result<File> peek(std::string_view name) const {
+    return get(name, Pipes::Refuse, true);
   }
 
   /// The sorted names, for `open`, of the files in the folder or in a subfolder such as "a/".
@@ -83,6 +81,42 @@ class Folder {
   }
 
  private:
+  [[nodiscard]] TOKLOAD_COLD Result<File> get(std::string_view name, Pipes pipes,
+                                              bool peeks) const {
+    File file;
+    file.name = name;
+    file.path = on_disk_ ? path_to_utf8(path_ / path_from_utf8(name)) : file.name;
+    Result<FileBytes> content = on_disk_ ? read(name, pipes, peeks) : borrow(name, peeks);
+    if (!content) return file.blame(content.error());
+    static_cast<FileBytes&>(file) = std::move(*content);
+    return file;
+  }
+
+  [[nodiscard]] Result<FileBytes> read(std::string_view name, Pipes pipes, bool peeks) const {
+    InputFile input;
+    TOKLOAD_TRY(input.open(path_ / path_from_utf8(name), pipes));
+    if (peeks) {
+      input.read_to(kSniffedBytes);
+    } else if (!maps_files_) {
+      read_needed_bytes(input, name);
+    } else if (input.size()) {
+      TOKLOAD_ASSIGN(FileBytes mapped, input.map());
+      if (starts_with(mapped.bytes, kCompiledMagic)) map_all_pages(mapped);
+      return mapped;
+    } else {
+      return refuse_option("map_files", "a pipe cannot be mapped");
+    }
+    return std::move(input).finish();
+  }
+
+  [[nodiscard]] Result<FileBytes> borrow(std::string_view name, bool peeks) const {
+    const MemoryFile* found = in_memory(name);
+    if (found == nullptr) return fail(ErrorCode::Io, {"is not among the files"});
+    FileBytes content = FileBytes::borrow(found->bytes);
+    if (peeks) content.bytes = content.bytes.substr(0, kSniffedBytes);
+    return content;
+  }
+
   [[nodiscard]] const MemoryFile* in_memory(std::string_view name) const {
     for (const MemoryFile& file : files_) {
       if (file.name == name) return &file;
@@ -92,7 +126,7 @@ class Folder {
 
   std::filesystem::path path_;
   Span<const MemoryFile> files_;
-  bool on_disk_ = false;
+  bool on_disk_ = false, maps_files_ = false;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,21 @@
 #include "tokload/detail/load/common/json_file.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
+
+/// An id or a size, as the programs that write sidecars spell it: 2, 2.0 or "2".
+inline std::optional<std::int64_t> whole_number(const Json& value) {
+  std::optional<JsonNumber> number = JsonNumber::parse(value.text());
+  if (!number) return std::nullopt;
+  if (number->significand == 0) return 0;
+  for (; number->exponent < 0 && number->significand % 10 == 0; ++number->exponent) {
+    number->significand /= 10;
+  }
+  for (; number->exponent > 0 && number->significand <= INT64_MAX / 10; --number->exponent) {
+    number->significand *= 10;
+  }
+  number->whole = true;
+  return number->integer();
+}
 
 /// A sidecar that is not there is an empty document, in which every field is absent.
 struct Sidecars {
@@ -43,9 +60,12 @@ struct Sidecars {
   [[nodiscard]] bool has_class(Names list) const { return is_listed(list, tokenizer_class()); }
 };
 
+/// A damaged sidecar is an error if it could decide an id, and is otherwise passed over with a
+/// note.
 class SidecarReader {
  public:
-  explicit SidecarReader(const Folder& folder) : folder_(folder) {}
+  /// `kind` is that of the file that they lie beside.
+  SidecarReader(const Folder& folder, FileKind kind) : folder_(folder), kind_(kind) {}
 
   TOKLOAD_COLD Result<Sidecars> read() && {
     Sidecars& all = sidecars_;
@@ -54,26 +74,59 @@ class SidecarReader {
       TOKLOAD_TRY(read_json("special_tokens_map.json", all.special_tokens_map));
       TOKLOAD_TRY(read_json("added_tokens.json", all.added_tokens));
     }
-    TOKLOAD_TRY(read_json("config.json", all.config));
-    TOKLOAD_TRY(read_json("generation_config.json", all.generation_config));
-
-    TOKLOAD_TRY(read_template("chat_template.jinja", "default"));
-    constexpr std::string_view kMore = "additional_chat_templates/", kExtension = ".jinja";
-    for (const std::string& name : folder_.list(kMore)) {
-      if (!ends_with(name, kExtension)) continue;
-      const std::size_t size = name.size() - kMore.size() - kExtension.size();
-      TOKLOAD_TRY(read_template(name, std::string_view(name).substr(kMore.size(), size)));
+    if (const Status read = read_json("config.json", all.config); !read) {
+      if (config_could_decide_ids()) return read.error();
+      pass_over("config.json is passed over", read.error());
     }
-    if (all.chat_templates.empty()) take_templates(all.tokenizer_config["chat_template"]);
-    if (all.chat_templates.empty()) {
-      JsonDocument for_processors;
-      TOKLOAD_TRY(read_json("chat_template.json", for_processors));
-      take_templates(for_processors["chat_template"]);
+    if (const Status read = read_json("generation_config.json", all.generation_config); !read) {
+      pass_over("generation_config.json is passed over, with any stop ids in it", read.error());
+    }
+    if (const Status read = read_templates(); !read) {
+      all.chat_templates.clear();  // Another in its place would give a wrong prompt.
+      pass_over("The chat templates are passed over", read.error());
     }
     return std::move(all);
   }
 
  private:
+  void pass_over(std::string_view what, const Error& error) {
+    sidecars_.notes.push_back(concat({what, ": ", error.what(), "."}));
+  }
+
+  /// For a config.json that cannot be parsed. Any application may have a file of that name.
+  [[nodiscard]] bool config_could_decide_ids() const {
+    if (kind_ == FileKind::TokenizerJson || kind_ == FileKind::Tekken) return false;
+    const Result<File> file = folder_.open("config.json");
+    const FileKind seen = file ? sniff(file->bytes) : FileKind::Empty;
+    if (seen == FileKind::Empty || seen == FileKind::WebPage) {
+      // Its content is lost, and it alone would name the family that numbers or frames the tokens.
+      return (kind_ == FileKind::SentencePiece || kind_ == FileKind::VocabJson) &&
+             sidecars_.tokenizer_class().empty();
+    }
+    for (const char* key : {"model_type", "tokenizer_class", "architectures", "_name_or_path"}) {
+      if (has_json_key(file->bytes, concat({"\"", key, "\""}))) return true;
+    }
+    return false;
+  }
+
+  Status read_templates() {
+    TOKLOAD_TRY(read_template("chat_template.jinja", "default"));
+    constexpr std::string_view kMore = "additional_chat_templates/", kExtension = ".jinja";
+    for (const std::string& name : folder_.list(kMore)) {
+      if (!ends_with(name, kExtension) || starts_with(name, concat({kMore, "._"}))) continue;
+      const std::size_t size = name.size() - kMore.size() - kExtension.size();
+      TOKLOAD_TRY(read_template(name, std::string_view(name).substr(kMore.size(), size)));
+    }
+    if (sidecars_.chat_templates.empty())
+      take_templates(sidecars_.tokenizer_config["chat_template"]);
+    if (sidecars_.chat_templates.empty()) {
+      JsonDocument for_processors;
+      TOKLOAD_TRY(read_json("chat_template.json", for_processors));
+      take_templates(for_processors["chat_template"]);
+    }
+    return {};
+  }
+
   /// A file without a name if there is none to read.
   TOKLOAD_COLD Result<File> open(std::string_view name) {
     if (!folder_.has(name)) return File{};
@@ -129,9 +182,13 @@ class SidecarReader {
   }
 
   const Folder& folder_;
+  FileKind kind_;
   Sidecars sidecars_;
 };
 
-inline Result<Sidecars> read_sidecars(const Folder& folder) { return SidecarReader(folder).read(); }
+inline Result<Sidecars> read_sidecars(const Folder& folder,
+                                      FileKind kind = FileKind::TokenizerJson) {
+  return SidecarReader(folder, kind).read();
+}
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -103,13 +103,32 @@ inline FileKind kind_of_object(std::string_view json) {
 
 }  // namespace sniffing
 
+/// Its first eight bytes give the size of the JSON that follows them.
+inline bool is_safetensors(std::string_view bytes) {
+  return bytes.size() > 9 && bytes.substr(4, 5) == std::string_view("\0\0\0\0{", 5);
+}
+
+/// The only mark that a vocab.txt has.
+inline bool has_unk_line(std::string_view text) {
+  return starts_with(text, "[UNK]") || text.find("\n[UNK]") != text.npos;
+}
+
+/// Whether JSON that starts thus may be tokenizer.json or tekken.json, as only the whole can show.
+inline bool may_start_tokenizer(std::string_view json) {
+  for (const char* key : {"added_tokens", "normalizer", "pre_tokenizer", "vocab", "merges",
+                          "default_vocab_size", "token_str"}) {
+    if (has_json_key(json, concat({"\"", key, "\""}))) return true;
+  }
+  return false;
+}
+
 /// What the content alone shows. vocab.json and vocab.txt have no mark, and are never the answer.
 TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
   using namespace std::string_view_literals;
   if (starts_with(bytes, "GGUF")) return FileKind::Gguf;
   if (starts_with(bytes, kCompiledMagic)) return FileKind::Compiled;
   if (sniffing::is_sentencepiece(bytes)) return FileKind::SentencePiece;
-  if (bytes.size() > 9 && bytes.substr(4, 5) == "\0\0\0\0{"sv) return FileKind::Weights;
+  if (is_safetensors(bytes)) return FileKind::Weights;
   for (const std::string_view magic : {"PK\3\4"sv, "\x80\2"sv, "\x80\4"sv, "\x89HDF"sv,
                                        "\x93NUMPY"sv, "tjgg"sv, "lmgg"sv, "fmgg"sv}) {
     if (starts_with(bytes, magic)) return FileKind::Weights;

@@ -120,7 +120,7 @@ inline constexpr Row kRows[] = {
     {{"starcoder", "refact", "command-r", "smollm", "codeshell", "exaone", "minerva-7b",
       "mellum2"}, 0, {kDigits, kGpt2}},
     {{"falcon"}, 0, {kPunctuationRuns, kGpt2, kDigitRuns, "[0-9][0-9][0-9]"}},
-    {{"default"}, 0, {R"([\p{P}$+<=>^~|]+)", kGpt2, kDigitRuns, "[0-9][0-9][0-9]"}},
+    {{"default"}, 0, {R"([\p{P}$+<=>^~|]+)", {Op::Split, kGpt2Pattern}, kDigitRuns, "[0-9][0-9][0-9]"}},
     {{"chameleon"}, kAddsBos,
      {"<sentinel:[0-9]+>", "(IMGIMG)((A|B|C|D|E|F|G|H|I){1,4})Z", R"(([\t\n]|    |  ))", kDigits,
       kPunctuation, kGpt2}},

@@ -87,7 +87,8 @@ TOKLOAD_COLD inline Status add_extra_tokens(Spec& spec, const PieceFamily& famil
   using Extra = PieceFamily::Extra;
   std::vector<TokenRequest> requests;
   if (family.extra == Extra::Sentinels && spec.vocabulary.find("<extra_id_0>") == kNoToken) {
-    const std::int64_t count = source.config("extra_ids").integer().value_or(100);
+    const Json& stated = source.config("extra_ids");
+    const std::int64_t count = stated ? whole_number(stated).value_or(-1) : 100;
     if (static_cast<std::uint64_t>(count) > limits::kReservedIds) {
       return fail_field(ErrorCode::LimitExceeded, "tokenizer_config.json: extra_ids",
                         {"must be from 0 to ", limits::kReservedIds});

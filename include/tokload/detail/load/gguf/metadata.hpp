@@ -134,18 +134,20 @@ struct Metadata {
 };
 
 /// Passes over `count` values. False for an unknown type, or arrays nested too deeply.
-TOKLOAD_NOINLINE inline bool skip_values(Cursor& cursor, Type type, std::uint64_t count,
-                                         std::size_t depth = 0) {
+template <class AnyCursor>
+TOKLOAD_NOINLINE bool skip_values(AnyCursor& cursor, Type type, std::uint64_t count,
+                                  std::size_t depth = 0) {
   if (size_of(type) != 0) {
     cursor.take(count, size_of(type));
   } else if (type == Type::String) {
-    Cursor local = cursor;  // Kept in registers.
+    AnyCursor local = cursor;  // Kept in registers.
     for (; count > 0 && local.ok(); --count) local.string();
     cursor = local;
   } else if (type == Type::Array && depth < limits::kNesting) {
     for (; count > 0 && cursor.ok(); --count) {
-      const auto item_type = cursor.number<Type>();
-      if (!skip_values(cursor, item_type, cursor.number<std::uint64_t>(), depth + 1)) return false;
+      const auto item_type = cursor.template number<Type>();
+      const auto items = cursor.template number<std::uint64_t>();
+      if (!skip_values(cursor, item_type, items, depth + 1)) return false;
     }
   } else {
     return false;
@@ -193,7 +195,7 @@ TOKLOAD_COLD inline Result<Metadata> parse_metadata(const FileBytes& file) {
     entry.whole = since(at_key);
     metadata.entries.push_back(entry);
   }
-  if (!cursor.ok() && file.file_size > file.bytes.size()) {
+  if (!cursor.ok() && file.file_size > limits::kFileBytes) {
     return fail(ErrorCode::LimitExceeded,
                 {"the metadata is damaged at ", quote(entry.key), ", or is past the limit of ",
                  limits::kFileBytes, " bytes"});

@@ -26,9 +26,6 @@ class Reader {
     TOKLOAD_TRY(read_model_size(keys_, spec_));
     spec_.clean_up_spaces = keys_.flag("clean_spaces", false);
     TOKLOAD_TRY(keys_.status());
-    if (!source_.options.pattern.empty() && (!embedded.empty() || model_ != Model::Gpt2)) {
-      spec_.notes.emplace_back("The pattern option does not apply to this kind of GGUF.");
-    }
     TOKLOAD_TRY(override_normalizer(spec_, source_.options));
     return source_.complete(spec_);
   }

@@ -23,6 +23,9 @@ class ByteLevelSource {
     }
   }
 
+  /// Null unless the vocabulary is a published one.
+  [[nodiscard]] const KnownVocabulary* known() const { return known_; }
+
   /// Words end in "</w>" in other vocabularies too, but those are not byte-level.
   [[nodiscard]] bool is_clip() const {
     return spec_.vocabulary.find("a</w>") != kNoToken &&

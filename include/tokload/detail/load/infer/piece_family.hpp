@@ -23,7 +23,7 @@ TOKLOAD_COLD inline const PieceFamily* piece_family_named_by(const Sidecars& sid
         (!family.head.empty() && lists("0", family.head[0]) && lists("1", "<pad>") &&
          lists("3", "<unk>")) ||
         (family.extra == PieceFamily::Extra::Sentinels &&
-         sidecars.tokenizer_config["extra_ids"].number() > 0)) {
+         whole_number(sidecars.tokenizer_config["extra_ids"]) > 0)) {
       return &family;
     }
   }

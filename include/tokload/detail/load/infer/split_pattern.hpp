@@ -79,48 +79,72 @@ TOKLOAD_COLD inline void infer_whole_words(Spec& spec) {
   spec.notes.emplace_back("Whole words are looked up first, as merges outnumber their results.");
 }
 
-TOKLOAD_COLD inline Status use_regex(Spec& spec, const std::string& text) {
+inline spec::Pattern as_regex(const std::string& text, bool as_tiktoken) {
+  return {text, as_tiktoken ? spec::Pattern::Syntax::Tiktoken : spec::Pattern::Syntax::Oniguruma};
+}
+
+TOKLOAD_COLD inline void use_regex(Spec& spec, const std::string& text) {
   const bool as_tiktoken = spec.format == Format::Tiktoken || spec.format == Format::Tekken;
-  const spec::Pattern pattern{
-      text, as_tiktoken ? spec::Pattern::Syntax::Tiktoken : spec::Pattern::Syntax::Oniguruma};
-  if (!simdjson::validate_utf8(text)) {
-    return fail(ErrorCode::InvalidArgument, {"the pattern ", quote(text), " is not UTF-8"});
-  }
   // tiktoken drops the text between matches.
   spec.pre_tokenizers.clear();
-  spec.pre_tokenizers.push_back(spec::Split{
-      pattern, as_tiktoken ? spec::Behavior::Removed : spec::Behavior::Isolated, as_tiktoken});
+  spec.pre_tokenizers.push_back(
+      spec::Split{as_regex(text, as_tiktoken),
+                  as_tiktoken ? spec::Behavior::Removed : spec::Behavior::Isolated, as_tiktoken});
   if (!spec.decoders.empty() && std::holds_alternative<spec::ByteLevel>(spec.decoders[0])) {
     add_byte_level(spec);
   }
   spec.notes.emplace_back("The split pattern is the regular expression in the options.");
-  return {};
 }
 
 }  // namespace splitting
 
+/// Whether LoadOptions::pattern is a known name or a regular expression.
+inline Status check_pattern(const std::string& text, bool as_tiktoken) {
+  if (splitting::is_name(text)) {
+    if (pre::find(text) != nullptr) return {};
+    return fail(ErrorCode::InvalidArgument, {"no split pattern is named ", quote(text)},
+                kGivePattern);
+  }
+  if (!simdjson::validate_utf8(text)) {
+    return fail(ErrorCode::InvalidArgument, {"the pattern ", quote(text), " is not UTF-8"});
+  }
+  const Result<regex::Tree> tree = parse(splitting::as_regex(text, as_tiktoken));
+  if (tree) return {};
+  ErrorParts parts(tree.error());
+  parts.code = ErrorCode::InvalidArgument;
+  return parts.join();
+}
+
+/// What a value of LoadOptions::normalizer stands for.
+inline Result<std::optional<spec::UnicodeForm>> form_named(std::string_view name) {
+  constexpr std::string_view kNames[] = {"nfc", "nfd", "nfkc", "nfkd"};
+  if (name == "none") return std::optional<spec::UnicodeForm>();
+  const auto* const found = std::find(std::begin(kNames), std::end(kNames), name);
+  if (found != std::end(kNames)) {
+    return std::optional(static_cast<spec::UnicodeForm>(found - kNames));
+  }
+  return fail(ErrorCode::InvalidArgument,
+              {"the normalizer ", quote(name), " is not one of none, nfc, nfd, nfkc and nfkd"});
+}
+
 /// Puts LoadOptions::normalizer in place of the Unicode form that the source implies.
 TOKLOAD_COLD inline Status override_normalizer(Spec& spec, const LoadOptions& options) {
-  constexpr std::string_view kNames[] = {"nfc", "nfd", "nfkc", "nfkd", "none"};
   if (options.normalizer.empty()) return {};
-  const auto* const name = std::find(std::begin(kNames), std::end(kNames), options.normalizer);
-  if (name == std::end(kNames)) {
-    return fail(ErrorCode::InvalidArgument, {"the normalizer ", quote(options.normalizer),
-                                             " is not one of none, nfc, nfd, nfkc and nfkd"});
-  }
+  TOKLOAD_ASSIGN(const std::optional<spec::UnicodeForm> form, form_named(options.normalizer));
   std::vector<spec::Normalizer> stages;
-  if (*name != "none") stages.push_back(static_cast<spec::UnicodeForm>(name - kNames));
+  if (form) stages.push_back(*form);
   for (spec::Normalizer& stage : spec.normalizers) {
     if (!std::holds_alternative<spec::UnicodeForm>(stage)) stages.push_back(std::move(stage));
   }
   spec.normalizers = std::move(stages);
-  spec.notes.push_back(concat({"The Unicode normal form is ", *name, ", as the options say."}));
+  spec.notes.push_back(
+      concat({"The Unicode normal form is ", options.normalizer, ", as the options say."}));
   return {};
 }
 
 /// Gives a BPE Spec its stages. In order: the options, the file, a published vocabulary, the
 /// tokenizer.json beside it, the config, the tokens themselves. Returns the row that was named or
-/// recognised, whose framing applies too, or null.
+/// recognised, whose framing applies too, or null. The options have passed `check_pattern`.
 TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, const Source& source,
                                                                  PatternClues clues) {
   using namespace splitting;
@@ -128,12 +152,7 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
   const bool is_regex = !is_name(given);
   const pre::Row* row = clues.stated;
   if (!given.empty() && !is_regex) {
-    row = pre::find(given);
-    if (row == nullptr) {
-      return fail(ErrorCode::InvalidArgument, {"no split pattern is named ", quote(given)},
-                  kGivePattern);
-    }
-    note_row(spec, row, {"the options say so"});
+    row = note_row(spec, pre::find(given), {"the options say so"});
     spec.normalizers.clear();
     spec.pre_tokenizers.clear();
     spec.decoders.clear();
@@ -155,7 +174,7 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
     add_stages(spec, *inferred);
     infer_whole_words(spec);
   }
-  if (is_regex) TOKLOAD_TRY(use_regex(spec, given));
+  if (is_regex) use_regex(spec, given);
   return row;
 }
 

@@ -6,6 +6,7 @@
 
 #include "tokload/detail/load/families/usual_stages.hpp"
 #include "tokload/detail/load/infer/pattern_evidence.hpp"
+#include "tokload/detail/load/infer/whole_list.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -21,8 +22,10 @@ inline bool splits_in_two(const spec::Vocabulary& vocabulary, std::string_view t
 
 /// merges.txt that is cut off at the end of a line is still well-formed. It shows in tokens that
 /// no merge makes, though two others would join into them. Healthy files have a few of those, but
-/// neither many nor a run of them after the last that a merge makes.
-TOKLOAD_COLD inline Status check_merges_are_whole(const Spec& spec) {
+/// neither many nor a run of them after the last that a merge makes. One is too many if the last
+/// line stops short, or a published vocabulary has more merges.
+TOKLOAD_COLD inline Status check_merges_are_whole(const Spec& spec, const File& file,
+                                                  const KnownVocabulary* known) {
   const spec::Vocabulary& vocabulary = spec.vocabulary;
   Buffer<std::uint8_t> explained = made_by_merging(spec);
   std::size_t tail = explained.size();
@@ -41,7 +44,10 @@ TOKLOAD_COLD inline Status check_merges_are_whole(const Spec& spec) {
     in_tail += id >= tail;
     joinable_in_tail += joins && id >= tail;
   }
-  if (joinable * 50 <= vocabulary.size() && joinable_in_tail * 10 <= in_tail * 9) return {};
+  const std::size_t count = std::get_if<spec::Bpe>(&spec.model)->merges.size();
+  const bool is_suspect = ends_within_line(file) || (known != nullptr && count < known->merges);
+  const std::size_t allowed = is_suspect ? 0 : vocabulary.size() / 50;
+  if (joinable <= allowed && joinable_in_tail * 10 <= in_tail * 9) return {};
   return fail(ErrorCode::Malformed, {"merges.txt is cut off or belongs to another vocabulary: ",
                                      joinable, " tokens have no merge that makes them"});
 }

@@ -5,6 +5,7 @@
 
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/load/infer/byte_level_source.hpp"
+#include "tokload/detail/load/infer/whole_list.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/support/base64.hpp"
 
@@ -60,6 +61,7 @@ TOKLOAD_COLD inline Status read_rank_file(const Source& source, Spec& spec) {
   spec.format = Format::Tiktoken;
   TOKLOAD_ASSIGN(spec.vocabulary, read_ranks(source.file.text()));
   TOKLOAD_TRY(use_ranks(spec));
+  TOKLOAD_TRY(check_list_is_whole(spec, source));
   ByteLevelSource rest(spec, source);
   TOKLOAD_TRY(rest.add_special_tokens());
   return rest.add_stages();

@@ -47,7 +47,7 @@ TOKLOAD_COLD inline Status read_vocab_merges(const Source& source, Spec& spec) {
                 {Remedy::OtherSource, "load the model's tokenizer.json"});
   }
   TOKLOAD_TRY(rest.add_special_tokens());
-  TOKLOAD_TRY(check_merges_are_whole(spec));
+  TOKLOAD_TRY(check_merges_are_whole(spec, merges_file, rest.known()));
   return rest.add_stages();
 }
 

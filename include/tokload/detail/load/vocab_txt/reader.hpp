@@ -7,10 +7,17 @@
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
 #include "tokload/detail/load/infer/casing.hpp"
+#include "tokload/detail/load/infer/whole_list.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
 TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_token_lines(std::string_view text) {
+  const std::string_view unended = text.substr(text.rfind('\n') + 1);
+  if (unended.size() < text.size() && !simdjson::validate_utf8(unended)) {
+    return fail(ErrorCode::Malformed,
+                {"is cut off within a character, or is not UTF-8: it ends with ", quote(unended)},
+                {Remedy::FetchAgain, "download it again"});
+  }
   VocabularyBuilder builder(text.size() / 4, text.size());
   for (text = trim_end(text); !text.empty();) {
     const std::string_view token = trim_end(take_line(text));
@@ -37,6 +44,7 @@ TOKLOAD_COLD inline Status read_vocab_txt(const Source& source, Spec& spec) {
                  "vocabulary; it starts with ",
                  quote(source.file.text().substr(0, 60))});
   }
+  TOKLOAD_TRY(check_list_is_whole(spec, source));
 
   const Json& lower_case = source.config("do_lower_case");
   const bool lowers = lower_case.is_bool() ? lower_case.bool_or(true) : !is_cased(spec);
