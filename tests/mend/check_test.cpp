@@ -54,7 +54,8 @@ TEST_CASE("sound tokenizers have no problem") {
 TEST_CASE("a source that does not load is a finding, and one that is absent an error") {
   finds("unreadable", files_of("download-cut-short"));
   finds("unreadable", files_of("lfs-pointer"));
-  finds("unreadable", llama({{"config.json", "{"}}));
+  finds("unreadable", llama({{"tokenizer_config.json", "{"}}));
+  finds("unreadable", llama({{"generation_config.json", "{"}}));
   CHECK(check(fixture("cases/tiktoken-pattern-unknown")).value().at(0).needs ==
         Remedy::GivePattern);
   CHECK(check(fixture("absent")).error().code() == ErrorCode::Io);

@@ -49,6 +49,7 @@ class Checker {
     const LoadOptions fitting = options_for(source_, options_);
     const Folder folder(source_);
     for (const std::string& name : folder.list()) {
+      if (!is_tokenizer(likely_kind(folder, name))) continue;
       const Result<File> file = folder.open(name);
       if (!file || !is_tokenizer(classify(*file))) continue;
       const LoadOptions taken = options_for(*file, options_);
@@ -88,6 +89,7 @@ class Checker {
     const Folder folder(source_);
     std::vector<File> ggufs, others;
     for (const std::string& name : folder.list()) {
+      if (!is_tokenizer(likely_kind(folder, name))) continue;
       const Result<File> file = folder.open(name);
       const FileKind kind = file && !starts_with(name, "._") ? classify(*file) : FileKind::Other;
       if (kind == FileKind::LfsPointer && is_tokenizer(kind_by_name(name))) {

@@ -67,6 +67,7 @@ class Destination {
       std::string_view own, const std::vector<std::string>& inputs) const {
     for (const std::string& name : folder_.list()) {
       if (name == own || starts_with(name, "._") || is_among(path_of(name), inputs)) continue;
+      if (!is_tokenizer(likely_kind(folder_, name))) continue;
       const Result<File> file = folder_.open(name);
       if (file && classify(*file) < FileKind::Gguf) return name;
     }

@@ -3,30 +3,17 @@
 
 #include <filesystem>
 
-#include "tokload/detail/load/discover/choose_file.hpp"
+#include "tokload/detail/load/check_options.hpp"
 #include "tokload/detail/mend/loaded_files.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
-
-/// Whether the file is a GGUF whose words are cut by the pattern that it names.
-inline bool is_split_by_name(const File& file) {
-  const Result<gguf::Metadata> metadata = gguf::parse_metadata(file);
-  if (!metadata) return false;
-  gguf::Keys keys(*metadata);
-  return keys.text("model") == "gpt2" && keys.text("json", "tokenizer.huggingface.").empty();
-}
 
 /// Those of `options` that apply to `file`.
 inline LoadOptions options_for(const File& file, LoadOptions options) {
   const FileKind kind = classify(file);
   if (kind == FileKind::Compiled) return {};
-  if (kind == FileKind::Gguf) {
-    if (!is_split_by_name(file)) options.pattern.clear();
-  } else if (kind == FileKind::TokenizerJson || kind == FileKind::SentencePiece ||
-             kind == FileKind::VocabTxt) {
-    options.pattern.clear();
-    options.normalizer.clear();
-  }
+  if (!takes_pattern({file, kind})) options.pattern.clear();
+  if (!takes_normalizer(kind)) options.normalizer.clear();
   return options;
 }
 
@@ -43,6 +30,9 @@ inline LoadOptions options_for(const std::filesystem::path& source, const LoadOp
 /// Loads a source that the options were not given for in the first place.
 inline Result<Tokenizer> load_other(const std::filesystem::path& source,
                                     const LoadOptions& options) {
+  if (std::error_code ignored; std::filesystem::is_fifo(source, ignored)) {
+    return in_file(path_to_utf8(source), no_regular_file());  // Loading would wait for a writer.
+  }
   return load_whole(source, options_for(source, options));
 }
 

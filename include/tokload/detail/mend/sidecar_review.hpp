@@ -26,6 +26,12 @@ class SidecarReviewer {
 
   /// `template_writes_bos` says that chat prompts get their BOS whatever the files ask for.
   void run(bool template_writes_bos) {
+    if (folder_.has("generation_config.json") && !sidecars_.generation_config.root()) {
+      findings_
+          .problem("unreadable", {"generation_config.json cannot be read."},
+                   {"Any stop ids in it are lost."})
+          .remedy = "Download or export the file again.";
+    }
     review_size();
     review_config_ids("config.json", sidecars_.config.root());
     review_config_ids("generation_config.json", sidecars_.generation_config.root());
@@ -87,8 +93,8 @@ class SidecarReviewer {
                                     {"eos_token_id", info_.roles.eos},
                                     {"pad_token_id", info_.roles.pad}}) {
       std::vector<std::int64_t> ids;
-      if (config[key].integer()) ids.push_back(*config[key].integer());
-      for (const Json& item : config[key]) ids.push_back(item.integer().value_or(-1));
+      if (const auto id = whole_number(config[key])) ids.push_back(*id);
+      for (const Json& item : config[key]) ids.push_back(whole_number(item).value_or(-1));
       if (ids.empty()) continue;
       const std::int64_t highest = *std::max_element(ids.begin(), ids.end());
       const std::string remedy = role != kNoToken
@@ -133,7 +139,7 @@ class SidecarReviewer {
     }
     const JsonDocument added = read_object(folder_, "added_tokens.json");
     for (const Json& entry : added.root()) {
-      if (differs("added_tokens.json", entry.key(), entry.integer())) break;
+      if (differs("added_tokens.json", entry.key(), whole_number(entry))) break;
     }
   }
 
