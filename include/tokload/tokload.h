@@ -91,6 +91,7 @@ typedef struct tokload_load_options {
   size_t special_token_count;
   tokload_flag borrow_bytes; /* Use a compiled file in place: aligned to 8, outliving handles. */
   size_t model_vocab_size;
+  tokload_flag map_files; /* Do not read them. Nothing may overwrite one that is in use. */
 } tokload_load_options;
 
 typedef struct tokload_file {

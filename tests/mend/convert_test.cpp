@@ -125,7 +125,7 @@ struct ChatModel {
 TEST_CASE("JSON loads as its source does, by the path that was given") {
   const char* const name = GENERATE("a.json", "tokenizer.json", "", "new/folder/", "new/a");
   const ChatModel model;
-  CHECK(model.convert_to(name).value().files.size() == 4);
+  CHECK(model.convert_to(name).value().files.size() == 3);
   model.check_loads_from(name);
   CHECK(model.convert_to(name, forced()));
   model.check_loads_from(name);

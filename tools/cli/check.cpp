@@ -7,7 +7,7 @@
 #include "shell.hpp"
 #include "source.hpp"
 #include "tokload/api/mend.hpp"
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::cli {
 namespace {

@@ -8,11 +8,17 @@ public struct LoadOptions: Sendable {
   /// "none", "nfc", "nfd", "nfkc" or "nfkd".
   public var normalizer = ""
   public var specialTokens: [String: Int] = [:]
+  /// Map the files instead of reading them. Nothing may overwrite one while it is in use.
+  public var mapFiles = false
 
-  public init(pattern: String = "", normalizer: String = "", specialTokens: [String: Int] = [:]) {
+  public init(
+    pattern: String = "", normalizer: String = "", specialTokens: [String: Int] = [:],
+    mapFiles: Bool = false
+  ) {
     self.pattern = pattern
     self.normalizer = normalizer
     self.specialTokens = specialTokens
+    self.mapFiles = mapFiles
   }
 
   func withC<Value>(_ body: (UnsafePointer<tokload_load_options>) -> Value) -> Value {
@@ -28,6 +34,7 @@ public struct LoadOptions: Sendable {
         options.normalizer = texts[1].data
         options.special_tokens = tokens.baseAddress
         options.special_token_count = tokens.count
+        options.map_files = mapFiles ? 1 : 0
         return body(&options)
       }
     }

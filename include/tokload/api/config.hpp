@@ -69,8 +69,15 @@
 #define TOKLOAD_DETAIL                                           \
   TOKLOAD_JOIN(TOKLOAD_JOIN(detail_, TOKLOAD_VERSION_NAMESPACE), \
                TOKLOAD_JOIN(_, TOKLOAD_FLAGS_NAMESPACE))
+// The JSON parser, and the little that it is made of, are the same with and without exceptions and
+// RE2, and have one name under all of those. support/json.hpp says why that matters.
+#define TOKLOAD_BASICS \
+  TOKLOAD_JOIN(TOKLOAD_JOIN(basics_, TOKLOAD_VERSION_NAMESPACE), TOKLOAD_CHECKS_TAG)
 namespace tokload {
-namespace TOKLOAD_DETAIL {}
+namespace TOKLOAD_BASICS {}
+namespace TOKLOAD_DETAIL {
+using namespace TOKLOAD_BASICS;
+}
 namespace detail = TOKLOAD_DETAIL;
 }  // namespace tokload
 

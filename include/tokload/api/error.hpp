@@ -8,7 +8,7 @@
 
 #include "tokload/api/config.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 struct ErrorParts;
 }
 
@@ -66,7 +66,7 @@ class Error : public std::runtime_error {
   [[nodiscard]] std::string_view advice() const noexcept { return text_of(advice_); }
 
  private:
-  friend struct TOKLOAD_DETAIL::ErrorParts;
+  friend struct TOKLOAD_BASICS::ErrorParts;
 
   /// A stretch of `what()`, which copies of an Error share.
   struct Part {

@@ -12,8 +12,9 @@ namespace {
 
 /// Only RE2 can finish this search.
 bool runs_on_re2() {
-  const auto regex = detail::compile({"(a+)+b", detail::spec::Pattern::Syntax::Oniguruma});
-  detail::Buffer<char> text(100, 'a');
+  const auto regex = detail::compile({"(?:a|aa)+b", detail::spec::Pattern::Syntax::Oniguruma});
+  detail::Buffer<char> text(4000, 'a');
+  append(text, " b");
   detail::Buffer<detail::Range> matches;
   return regex && regex->find_all(view(text), matches);
 }

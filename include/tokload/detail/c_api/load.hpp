@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tokload/detail/c_api/handle.hpp"
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::c_api {
 
@@ -18,6 +18,7 @@ TOKLOAD_COLD inline Result<LoadOptions> from_c(const tokload_load_options* from)
   }
   options.model_vocab_size = given.model_vocab_size;
   options.borrow_bytes = given.borrow_bytes != 0;
+  options.map_files = given.map_files != 0;
   return options;
 }
 

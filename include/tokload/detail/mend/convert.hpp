@@ -91,16 +91,13 @@ class Conversion {
     outputs_.push_back(
         {"generation_config.json", write_generation_config(info_.stop_ids, settings),
          defines_folder() && (has_more_stops || old.generation_config["eos_token_id"])});
-    has_model_config_ = static_cast<bool>(old.config.root());
-    outputs_.push_back({"config.json", write_model_config(info_.model_vocab_size, old), false});
     // So that the files can be copied over the source's, where this one overrules the config.
     const std::vector<ChatTemplateSource>& templates = info_.chat_templates;
     if (templates.size() == 1 && !old.chat_templates.empty() &&
         folder_of(info_).has("chat_template.jinja"))
       outputs_.push_back({"chat_template.jinja", templates[0].text, defines_folder()});
-    for (const Output& sidecar : Span<const Output>(outputs_).from(1)) {
-      if (sidecar.name != outputs_[0].name) continue;
-      return fail(ErrorCode::InvalidArgument, {"cannot be written as ", sidecar.name},
+    if (is_listed(kSidecarNames, outputs_[0].name)) {
+      return fail(ErrorCode::InvalidArgument, {"cannot be written as ", outputs_[0].name},
                   {Remedy::OtherOutput, "that is the name of a file beside a tokenizer"});
     }
     return {};
@@ -161,8 +158,7 @@ class Conversion {
         written_.notes.push_back(printable(path_to_utf8(path)) +
                                  " is an input, and is left as it is.");
       }
-      // A config.json is the model's, and no force makes it ours to replace.
-      bool is_dropped = is_input || (sidecar.name == "config.json" && folder.has(sidecar.name));
+      bool is_dropped = is_input;
       if (!is_dropped && !sidecar.is_required) {
         const Result<Tokenizer> without = folder.load_with(files(&sidecar));
         is_dropped = without && compare(expected, *without, Probes::Prose).all().empty();
@@ -212,10 +208,6 @@ class Conversion {
     for (const Output& output : outputs_) {
       TOKLOAD_TRY(
           files.add(written_.files.emplace_back(folder.path_of(output.name)), output.bytes));
-      if (output.name == "config.json" && !has_model_config_) {
-        written_.notes.emplace_back(
-            "config.json holds only the model's size. Do not copy it over a model's own.");
-      }
     }
     return files.commit();
   }
@@ -224,7 +216,7 @@ class Conversion {
   const Spec& spec_;
   const Info& info_;
   const ConvertOptions& options_;
-  bool requires_config_, has_model_config_ = false;
+  bool requires_config_;
   std::vector<Output> outputs_;  // The tokenizer, and then its sidecars.
   Written written_;
 };

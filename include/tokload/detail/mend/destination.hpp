@@ -28,9 +28,7 @@ class Destination {
   void read(Format format) {
     if (format == Format::Compiled) return;
     std::vector<std::string> names = folder_.list("additional_chat_templates/");
-    names.insert(names.end(), {"tokenizer_config.json", "special_tokens_map.json",
-                               "added_tokens.json", "config.json", "generation_config.json",
-                               "chat_template.jinja", "chat_template.json"});
+    names.insert(names.end(), std::begin(kSidecarNames), std::end(kSidecarNames));
     if (format == Format::Gguf) names.emplace_back("tokenizer.json");
     for (const std::string& name : names) {
       if (!folder_.has(name)) continue;

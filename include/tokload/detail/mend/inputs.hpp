@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 

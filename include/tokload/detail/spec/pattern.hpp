@@ -11,7 +11,7 @@ namespace tokload::TOKLOAD_DETAIL {
 inline constexpr std::string_view kGpt2Pattern =
     R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
 
-TOKLOAD_COLD inline Error within(const spec::Pattern& pattern, const Error& error) {
+TOKLOAD_COLD inline Error in_pattern(const spec::Pattern& pattern, const Error& error) {
   return within(concat({"pattern ", quote(pattern.text)}), error);
 }
 
@@ -20,21 +20,21 @@ TOKLOAD_COLD inline Result<regex::Tree> parse(const spec::Pattern& pattern) {
   using Syntax = spec::Pattern::Syntax;
   if (pattern.syntax == Syntax::Literal) {
     if (const Status fits = regex::check_size(pattern.text); !fits) {
-      return within(pattern, fits.error());
+      return in_pattern(pattern, fits.error());
     }
     return regex::literal_tree(pattern.text);
   }
   Result<regex::Tree> tree =
       regex::parse(pattern.text, pattern.syntax == Syntax::Tiktoken ? regex::Syntax::Tiktoken
                                                                     : regex::Syntax::Oniguruma);
-  if (!tree) return within(pattern, tree.error());
+  if (!tree) return in_pattern(pattern, tree.error());
   return tree;
 }
 
 /// For a caller that has parsed `pattern` already.
 TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern, const regex::Tree& tree) {
   Result<Regex> compiled = Regex::compile(tree);
-  if (!compiled) return within(pattern, compiled.error());
+  if (!compiled) return in_pattern(pattern, compiled.error());
   return compiled;
 }
 

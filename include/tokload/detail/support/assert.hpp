@@ -7,14 +7,14 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 [[noreturn]] inline void contract_broken(const char* condition, const char* file, int line) {
   std::fprintf(stderr, "%s:%d: tokload broke its contract: %s\n", file, line, condition);
   std::abort();
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS
 
 /// For what the library's own code must ensure. Bad input is an Error, and never comes here.
 #define TOKLOAD_ASSERT(...) \

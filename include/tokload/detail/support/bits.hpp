@@ -11,7 +11,7 @@
 #include <intrin.h>
 #endif
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 constexpr std::uint8_t byte_of(char c) { return static_cast<std::uint8_t>(c); }
 
@@ -99,4 +99,4 @@ inline void prefetch(const void* address) {
 }
 #endif
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

@@ -10,7 +10,7 @@
 #include "tokload/detail/support/memory.hpp"
 #include "tokload/detail/support/padding.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 /// A growable, padded array of plain data that does not initialise its elements.
 template <class T>
@@ -155,4 +155,4 @@ inline void append(Buffer<char>& bytes, std::string_view more) {
   bytes.append(more.data(), more.size());
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

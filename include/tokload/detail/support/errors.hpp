@@ -27,7 +27,7 @@
   if (TOKLOAD_UNLIKELY(!result)) return result.error(); \
   target = std::move(*result)
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 /// Text or an integer, as one part of a message.
 class MessagePart {
@@ -199,4 +199,4 @@ TOKLOAD_COLD TOKLOAD_NOINLINE inline std::string quote(std::string_view text) {
   return concat({"\"", printable(text.substr(0, utf8::char_start(text, kLongest))), "...\""});
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

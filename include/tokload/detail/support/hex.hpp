@@ -7,7 +7,7 @@
 
 #include "tokload/api/config.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 enum class LetterCase : std::uint8_t { Lower, Upper };
 
@@ -33,4 +33,4 @@ constexpr std::optional<unsigned> hex_value(char digit) {
   return std::nullopt;
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 

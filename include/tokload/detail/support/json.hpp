@@ -16,7 +16,7 @@
 #include "tokload/detail/support/json_unescape.hpp"
 #include "tokload/detail/support/json_value.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 /// One entry of a large array or object, flattened: the entry's key if it has one, then its scalar
 /// or else the keys and scalars within it. The texts may be over-read by 16 bytes.
@@ -51,8 +51,11 @@ class JsonParser {
   /// from units with different flags must never share a parser. The linker takes this function, and
   /// with it all that it calls, from the first unit that has it.
   TOKLOAD_ONE_COPY static Result<JsonDocument> run(std::string_view text, JsonTables* tables,
-                                                   bool padded) {
-    return JsonParser(text, tables).parse(padded);
+                                                   bool padded, bool& lacked_memory) {
+    JsonParser parser(text, tables);
+    Result<JsonDocument> document = parser.parse(padded);
+    lacked_memory = parser.error_ == simdjson::MEMALLOC;
+    return document;
   }
 
  private:
@@ -110,9 +113,6 @@ class JsonParser {
   bool check(Status status) { return static_cast<bool>(status_ = std::move(status)); }
 
   TOKLOAD_COLD Error syntax_error() const {
-#if TOKLOAD_HAS_EXCEPTIONS
-    if (error_ == simdjson::MEMALLOC) throw std::bad_alloc();
-#endif
     if (ends_early()) {
       return fail(ErrorCode::Malformed, {"the JSON is cut off after ", text_.size(),
                                          " bytes, or leaves a quote or a bracket open"});
@@ -300,16 +300,30 @@ class JsonParser {
   Status status_;  // A failure that is not one of syntax.
 };
 
+}  // namespace tokload::TOKLOAD_BASICS
+
+namespace tokload::TOKLOAD_DETAIL {
+
+inline Result<JsonDocument> run_json_parser(std::string_view text, JsonTables* tables,
+                                            bool padded) {
+  bool lacked_memory = false;
+  Result<JsonDocument> document = JsonParser::run(text, tables, padded, lacked_memory);
+#if TOKLOAD_HAS_EXCEPTIONS
+  if (lacked_memory) throw std::bad_alloc();
+#endif
+  return document;
+}
+
 /// Parses JSON as Python reads it: Infinity, NaN and integers of any length are numbers. A byte
 /// order mark is skipped. The document does not refer to `text`. Half of a surrogate pair reads as
 /// U+FFFD; but with `tables` it is refused, as two entries could then become the same.
 inline Result<JsonDocument> parse_json(std::string_view text, JsonTables* tables = nullptr) {
-  return JsonParser::run(text, tables, false);
+  return run_json_parser(text, tables, false);
 }
 
 /// The same without a copy, for text that kPadding zero bytes follow.
 inline Result<JsonDocument> parse_padded_json(std::string_view text, JsonTables* tables = nullptr) {
-  return JsonParser::run(text, tables, true);
+  return run_json_parser(text, tables, true);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -9,7 +9,7 @@
 #include "tokload/detail/support/hex.hpp"
 #include "tokload/detail/support/utf8.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 struct Unescaped {
   char* end = nullptr;  ///< Null if an escape is not JSON's.
@@ -59,4 +59,4 @@ inline Unescaped unescape_json(std::string_view text, char* out) {
   return {out, has_half_pair};
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

@@ -7,7 +7,7 @@
 
 #include "tokload/detail/support/buffer.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 /// A JSON number as `significand` times ten to the `exponent`, without digits beyond 64 bits.
 struct JsonNumber {
@@ -151,4 +151,4 @@ class JsonDocument {
   Buffer<char> text_;
 };
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

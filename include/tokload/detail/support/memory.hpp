@@ -10,7 +10,7 @@
 
 #include "tokload/api/config.hpp"
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 inline constexpr std::size_t kCacheLine = 64;
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
@@ -33,4 +33,4 @@ inline void deallocate(void* block, std::size_t bytes) {
   ::operator delete(block, alignment_for(bytes));
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

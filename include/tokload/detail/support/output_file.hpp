@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 

@@ -18,7 +18,7 @@
 #define TOKLOAD_POISONS 0
 #endif
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 /// Bytes that may be read past the end of a Buffer, a Table or a Text. Their values mean nothing.
 /// A Buffer's may also be written.
@@ -44,4 +44,4 @@ inline bool is_padded(std::string_view /*text*/, std::size_t /*padding*/ = kPadd
 }
 #endif
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

@@ -8,7 +8,7 @@
 
 #include "tokload/detail/support/bits.hpp"
 
-namespace tokload::TOKLOAD_DETAIL::utf8 {
+namespace tokload::TOKLOAD_BASICS::utf8 {
 
 inline constexpr char32_t kLastCode = 0x10FFFF;
 inline constexpr char32_t kInvalid = 0xFFFFFFFF;
@@ -118,9 +118,9 @@ inline std::size_t count_chars(std::string_view text) {
   return count;
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL::utf8
+}  // namespace tokload::TOKLOAD_BASICS::utf8
 
-namespace tokload::TOKLOAD_DETAIL {
+namespace tokload::TOKLOAD_BASICS {
 
 constexpr bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
@@ -144,4 +144,4 @@ constexpr bool ends_with(std::string_view text, std::string_view suffix) {
   return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
 }
 
-}  // namespace tokload::TOKLOAD_DETAIL
+}  // namespace tokload::TOKLOAD_BASICS

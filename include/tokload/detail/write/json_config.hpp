@@ -12,8 +12,8 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 /// An object of `members`, and then of those of `old` that are neither among them nor `dropped`.
-inline JsonText object_over(std::vector<JsonText::Member> members, const Json& old,
-                            Names dropped = {}) {
+inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
+                              Names dropped = {}) {
   const auto own = static_cast<std::ptrdiff_t>(members.size());
   for (const Json& member : old) {
     const auto same = [&](const JsonText::Member& ours) { return ours.first == member.key(); };
@@ -22,13 +22,7 @@ inline JsonText object_over(std::vector<JsonText::Member> members, const Json& o
       members.push_back({member.key(), JsonText::copy_of(member)});
     }
   }
-  return JsonText::object(members);
-}
-
-/// The same, as a file.
-inline std::string write_over(std::vector<JsonText::Member> members, const Json& old,
-                              Names dropped = {}) {
-  return object_over(std::move(members), old, dropped).text() + "\n";
+  return JsonText::object(members).text() + "\n";
 }
 
 /// Whether a framing is nothing, or the one token `id`.
@@ -75,6 +69,8 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
     members.push_back({"add_eos_token", !info.suffix_ids.empty()});
   }
   members.push_back({"clean_up_tokenization_spaces", spec.clean_up_spaces});
+  if (info.model_vocab_size != info.vocab_size)
+    members.push_back({"model_vocab_size", info.model_vocab_size});
 
   std::vector<JsonText> templates;
   for (const auto& [name, text] : spec.chat_templates) {
@@ -97,8 +93,8 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
 
   // These name other files or code, or would make transformers change the pipeline.
   std::vector<std::string_view> dropped = {
-      "add_bos_token", "add_eos_token", "name_or_path",           "tokenizer_file",
-      "vocab_file",    "merges_file",   "special_tokens_map_file"};
+      "add_bos_token", "add_eos_token",           "name_or_path",    "tokenizer_file", "vocab_file",
+      "merges_file",   "special_tokens_map_file", "model_vocab_size"};
   if (old["tokenizer_class"].string() != tokenizer_class) {
     dropped.insert(dropped.end(), {"auto_map", "add_prefix_space", "legacy"});
   }
@@ -107,18 +103,6 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
 
 inline std::string write_generation_config(const std::vector<TokenId>& stop_ids, const Json& old) {
   return write_over({{"eos_token_id", JsonText::array({stop_ids.begin(), stop_ids.end()})}}, old);
-}
-
-/// The source's config.json, if it has one, declaring `rows` embedding rows.
-inline std::string write_model_config(std::size_t rows, const Sidecars& old) {
-  const char* const key = old.model_field("padded_vocab_size") ? "padded_vocab_size" : "vocab_size";
-  std::vector<JsonText::Member> size{{key, rows}};
-  for (const Json& part :
-       old.config.root()) {  // A multimodal model declares it in one of its parts.
-    if (part[key] && &part[key] == &old.model_field(key))
-      return write_over({{part.key(), object_over(size, part)}}, old.config.root());
-  }
-  return write_over(std::move(size), old.config.root());
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -148,10 +148,12 @@ TOKLOAD_COLD inline void assign_roles(Spec& spec, const Sidecars& sidecars) {
 
 inline const Json& size_field(const Sidecars& sidecars) {
   const Json& padded = sidecars.model_field("padded_vocab_size");
-  return padded ? padded : sidecars.model_field("vocab_size");
+  const Json& declared = padded ? padded : sidecars.model_field("vocab_size");
+  // `convert` keeps the size here, as a config.json is the model's own.
+  return declared ? declared : sidecars.tokenizer_config["model_vocab_size"];
 }
 
-/// The embedding rows in config.json, or 0 if it gives no number that a model could have.
+/// The embedding rows in the sidecars, or 0 if they give no number that a model could have.
 inline std::size_t declared_rows(const Sidecars& sidecars) {
   const auto rows = static_cast<std::uint64_t>(whole_number(size_field(sidecars)).value_or(0));
   return rows <= limits::kTokens ? static_cast<std::size_t>(rows) : 0;
@@ -169,8 +171,9 @@ TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
     spec.model_vocab_size = size;
   } else if (const Json& field = size_field(sidecars)) {
     spec.notes.push_back(
-        concat({"config.json has the ", field.key(), " ", quote(field.text()),
-                ", which is no size from 1 to ", limits::kTokens, " and is ignored."}));
+        concat({field.key() == "model_vocab_size" ? "tokenizer_" : "", "config.json has the ",
+                field.key(), " ", quote(field.text()), ", which is no size from 1 to ",
+                limits::kTokens, " and is ignored."}));
   }
   return {};
 }

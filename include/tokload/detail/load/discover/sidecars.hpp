@@ -15,6 +15,11 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// All that `read_sidecars` opens, but for the folder of further templates.
+inline constexpr std::string_view kSidecarNames[] = {
+    "tokenizer_config.json",  "special_tokens_map.json", "added_tokens.json", "config.json",
+    "generation_config.json", "chat_template.jinja",     "chat_template.json"};
+
 /// An id or a size, as the programs that write sidecars spell it: 2, 2.0 or "2".
 inline std::optional<std::int64_t> whole_number(const Json& value) {
   std::optional<JsonNumber> number = JsonNumber::parse(value.text());

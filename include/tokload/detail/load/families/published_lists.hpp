@@ -1,4 +1,5 @@
 // Published vocab.txt and rank files, by how they start, so that part of one is known for a part.
+// tools/list_hashes.py prints the numbers for a row.
 #pragma once
 
 #include <cstddef>

@@ -8,7 +8,7 @@
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/support/buffer.hpp"
 #include "tokload/detail/support/errors.hpp"
-#include "tokload/detail/support/mapped_file.hpp"
+#include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 

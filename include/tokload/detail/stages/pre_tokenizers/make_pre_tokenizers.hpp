@@ -123,7 +123,7 @@ class PreTokenizerMaker {
   TOKLOAD_COLD Status add(const spec::Split& stage) {
     TOKLOAD_ASSIGN(const regex::Tree tree, parse(stage.pattern));
     const Status added = add_split(tree, stage.behavior, stage.invert);
-    return added ? Status() : within(stage.pattern, added.error());
+    return added ? Status() : in_pattern(stage.pattern, added.error());
   }
 
   TOKLOAD_COLD Status add_split(const regex::Tree& tree, Behavior behavior, bool invert) {
