@@ -11,7 +11,7 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
-TOKLOAD_COLD inline ModelKind kind_of(const spec::Model& model) {
+inline ModelKind kind_of(const spec::Model& model) {
   if (const auto* bpe = std::get_if<spec::Bpe>(&model)) {
     return bpe->order == spec::Bpe::Order::Scores ? ModelKind::Spm : ModelKind::Bpe;
   }
@@ -21,7 +21,7 @@ TOKLOAD_COLD inline ModelKind kind_of(const spec::Model& model) {
 }
 
 /// Few files name these roles, so added tokens get them by their published spellings.
-TOKLOAD_COLD inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
+inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
   for (const PublishedSpelling& known : kPublishedSpellings) {
     if (known.role == kNoRole || roles.*known.role != kNoToken) continue;
     for (const AddedToken& token : spec.added_tokens) {

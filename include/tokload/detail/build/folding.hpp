@@ -35,7 +35,7 @@ TOKLOAD_COLD inline bool can_fold_bytes(const Spec& spec) {
 }
 
 /// The mark must be a token, or else its bytes would show in byte fallback.
-TOKLOAD_COLD inline bool can_fold_spaces(const Spec& spec) {
+inline bool can_fold_spaces(const Spec& spec) {
   const TokenId mark = spec.vocabulary.find(utf8::kSpaceMark);
   if (mark == kNoToken || spec.vocabulary.kinds[to_u32(mark)] != TokenKind::Normal) return false;
   const auto* bpe = std::get_if<spec::Bpe>(&spec.model);

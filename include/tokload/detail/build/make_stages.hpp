@@ -9,7 +9,7 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 /// Whether a stage asks if a piece comes from the very start of the input, after edits.
-TOKLOAD_COLD inline bool start_needs_origins(const FoldedStages& folded) {
+inline bool start_needs_origins(const FoldedStages& folded) {
   bool may_be_edited = !folded.normalizers.empty();
   for (const spec::PreTokenizer& stage : folded.pre_tokenizers) {
     const auto* metaspace = std::get_if<spec::Metaspace>(&stage);

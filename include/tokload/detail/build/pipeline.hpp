@@ -21,9 +21,8 @@ enum class Keep : std::uint8_t {
 class Pipeline {
  public:
   /// Takes tables from `store` where it has them.
-  TOKLOAD_COLD static Result<std::shared_ptr<const Pipeline>> build(Spec spec,
-                                                                    TableStore store = {},
-                                                                    Keep keep = Keep::WholeSpec) {
+  static Result<std::shared_ptr<const Pipeline>> build(Spec spec, TableStore store = {},
+                                                       Keep keep = Keep::WholeSpec) {
     Result<Parts> parts = make_parts(spec, store);
     if (!parts) return in_file(spec.files.empty() ? "tokenizer" : spec.files[0], parts.error());
     auto* bpe = std::get_if<spec::Bpe>(&spec.model);
@@ -102,7 +101,7 @@ class Pipeline {
                        });
   }
 
-  TOKLOAD_COLD static IllFormed ill_formed_in(const Spec& spec) {
+  static IllFormed ill_formed_in(const Spec& spec) {
     if (spelling_of(spec) == Spelling::ByteLevel) return IllFormed::KeptAsBytes;
     const bool from_piece =
         !spec.normalizers.empty() &&

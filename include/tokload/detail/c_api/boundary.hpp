@@ -31,7 +31,7 @@ TOKLOAD_NOINLINE inline tokload_status report(tokload_status status, std::string
 /// How the body of a C function ends. Being made from an Error lets it use TOKLOAD_TRY.
 struct Outcome {
   Outcome(tokload_status given = TOKLOAD_OK) : status(given) {}
-  TOKLOAD_COLD Outcome(const Error& error)
+  Outcome(const Error& error)
       : status(report(static_cast<tokload_status>(error.code()), error.what())) {}
 
   tokload_status status;
@@ -40,8 +40,7 @@ struct Outcome {
 /// Runs the body of a C function, if none of the pointers that it needs is null.
 template <class Body>
 tokload_status guard(bool has_pointers, const Body& body) noexcept {
-  if (TOKLOAD_UNLIKELY(!has_pointers))
-    return report(TOKLOAD_INVALID_ARGUMENT, "a required pointer is NULL");
+  if (!has_pointers) return report(TOKLOAD_INVALID_ARGUMENT, "a required pointer is NULL");
 #if TOKLOAD_HAS_EXCEPTIONS
   try {
     return body().status;
@@ -71,7 +70,7 @@ tokload_status create(bool has_pointers, Handle** handle, const Make& make) {
 }
 
 inline Outcome fits(std::size_t needed, std::size_t capacity) {
-  if (TOKLOAD_LIKELY(needed <= capacity)) return {};
+  if (needed <= capacity) return {};
   return report(TOKLOAD_SHORT_BUFFER, "the buffer is too short for the result");
 }
 
@@ -81,7 +80,7 @@ Outcome write_end_to_end(Span<Element> buffer, Span<std::size_t> ends, const Wri
   std::size_t end = 0;
   for (std::size_t at = 0; at < ends.size(); ++at) {
     const Result<std::size_t> size = write(at, buffer.from(std::min(end, buffer.size())));
-    if (TOKLOAD_UNLIKELY(!size)) return within(concat({"input ", at}), size.error());
+    if (!size) return within(concat({"input ", at}), size.error());
     ends[at] = end += *size;
   }
   return fits(end, buffer.size());
@@ -120,7 +119,7 @@ template <class Options>
 Result<Options> read_options(const Options* given) {
   static_assert(kGrowsAtItsEnd<Options> && offsetof(Options, size) == 0);
   if (given == nullptr) return Options{};
-  if (TOKLOAD_LIKELY(given->size == sizeof(Options))) return *given;
+  if (given->size == sizeof(Options)) return *given;
   if (given->size < sizeof given->size || given->size > sizeof(Options) ||
       given->size % alignof(Options) != 0) {
     return fail(

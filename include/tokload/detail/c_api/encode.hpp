@@ -20,7 +20,7 @@ inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
   if (given.max_tokens != 0) options.max_tokens = given.max_tokens;
   if (given.threads != 0) options.threads = given.threads == TOKLOAD_ALL_CORES ? 0 : given.threads;
   options.markup = view_of(given.markup);
-  if (TOKLOAD_LIKELY(given.executor == nullptr)) return {};
+  if (given.executor == nullptr) return {};
 
   using Task = std::function<void(std::size_t)>;
   executor = [run = given.executor, context = given.executor_context](std::size_t count,

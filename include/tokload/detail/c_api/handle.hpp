@@ -8,7 +8,7 @@ namespace tokload::TOKLOAD_DETAIL::c_api {
 /// A tokload_info, and the arrays that it points to. It views the Info that it was made from.
 class InfoView {
  public:
-  TOKLOAD_COLD explicit InfoView(const Info& from) {
+  explicit InfoView(const Info& from) {
     constexpr const char* kSpellings[] = {"raw", "byte-level", "byte-fallback"};
     info_.format = name_of(from.format);
     info_.model = name_of(from.model);

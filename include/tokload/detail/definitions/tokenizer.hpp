@@ -10,7 +10,7 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
-TOKLOAD_COLD TOKLOAD_FUNCTION Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep) {
+TOKLOAD_FUNCTION Result<Tokenizer> build_tokenizer(Result<Spec> spec, Keep keep) {
   TOKLOAD_TRY(spec);
   TableStore tables(std::exchange(spec->tables, {}));
   TOKLOAD_ASSIGN(auto pipeline, Pipeline::build(std::move(*spec), std::move(tables), keep));

@@ -46,7 +46,7 @@ class ChunkEncoder {
         job_.plain != nullptr && encoder_.added.normalized.can_match(job_.parse_special);
     tracks_origins_ =
         details_ || bars_normalized || (text.base == 0 && encoder_.stages.start_needs_origins());
-    if (TOKLOAD_LIKELY(simdjson::validate_utf8(text.bytes))) return encode_text(text, continues);
+    if (simdjson::validate_utf8(text.bytes)) return encode_text(text, continues);
     return encoder_.ill_formed == IllFormed::KeptAsBytes ? encode_around_bad_bytes(text, continues)
                                                          : encode_text(repaired(text), continues);
   }

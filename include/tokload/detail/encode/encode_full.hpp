@@ -117,7 +117,7 @@ class FullEncoder final : private ChunkSink {
     }
   }
 
-  TOKLOAD_COLD static void keep_first(Encoding& encoding, std::size_t count) {
+  static void keep_first(Encoding& encoding, std::size_t count) {
     for_each_array(encoding, [count](auto& values) {
       values.erase(values.begin() + static_cast<std::ptrdiff_t>(count), values.end());
     });

@@ -113,7 +113,7 @@ class IdQueue {
 
   /// `word` may be over-read by 32 bytes.
   TOKLOAD_NOINLINE TokenId stand_in_for(std::string_view word) {
-    if (TOKLOAD_LIKELY(word.size() <= 32)) {
+    if (word.size() <= 32) {
       char* const to = words_.bytes.room(32);
       std::memcpy(to, word.data(), 32);
       words_.bytes.set_end(to + word.size());

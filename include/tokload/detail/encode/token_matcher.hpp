@@ -20,7 +20,7 @@ class TokenMatcher {
 
   TokenMatcher() = default;
   /// Of tokens with the same content, the last is found.
-  TOKLOAD_COLD TokenMatcher(Strings contents, std::vector<Token> tokens)
+  TokenMatcher(Strings contents, std::vector<Token> tokens)
       : contents_(std::move(contents)),
         tokens_(std::move(tokens)),
         trie_(contents_, [](std::size_t) { return true; }) {

@@ -43,9 +43,8 @@ class WordCache {
 
   /// Directs the next calls to one tokenizer's words. If a failure left stand-ins behind, forgets
   /// everything.
-  TOKLOAD_ALWAYS_INLINE void select(std::uint64_t tokenizer) {
-    if (TOKLOAD_UNLIKELY(owners_[to_u32(tag_ >> kTagShift)] != tokenizer || holds_stand_ins_))
-      switch_to(tokenizer);
+  void select(std::uint64_t tokenizer) {
+    if (owners_[to_u32(tag_ >> kTagShift)] != tokenizer || holds_stand_ins_) switch_to(tokenizer);
   }
 
   /// Look-ups of short words, started as words come and finished later, so that the wait for
@@ -58,22 +57,22 @@ class WordCache {
     void clear() { count_ = 0; }
 
     /// Keeps the place of one id, or stand-in, among the words.
-    TOKLOAD_ALWAYS_INLINE void add_id(TokenId id) {
+    void add_id(TokenId id) {
       TOKLOAD_ASSERT(room() != 0);
       set_id(count_++, id);
     }
 
     /// `stand_in_for(word)` takes the place of a word that is not short.
     template <class StandInFor>
-    TOKLOAD_ALWAYS_INLINE void add_words(const WordCache& cache, const char* text,
-                                         Span<const Range> words, const StandInFor& stand_in_for) {
+    void add_words(const WordCache& cache, const char* text, Span<const Range> words,
+                   const StandInFor& stand_in_for) {
       TOKLOAD_ASSERT(words.size() <= room());
       const Bucket* const buckets = cache.buckets_.data();
       const std::uint64_t tag = cache.tag_;
       const unsigned shift = cache.bucket_shift_;
       std::size_t at = count_;
       for (const Range word : words) {
-        if (TOKLOAD_LIKELY(word.size() <= kShortBytes)) {
+        if (word.size() <= kShortBytes) {
           const Bytes16 key = keys_[at] = key_of(text + word.begin, word.size(), tag);
           prefetch(homes_[at] = &buckets[mix(key) >> shift]);
         } else {
@@ -87,13 +86,12 @@ class WordCache {
     /// Appends the ids. For a word that is missing, that is `stand_in_for(word)`, now and until
     /// `insert` or `erase_stand_in`.
     template <class StandInFor>
-    TOKLOAD_ALWAYS_INLINE void finish(WordCache& cache, Buffer<TokenId>& ids,
-                                      const StandInFor& stand_in_for) {
+    void finish(WordCache& cache, Buffer<TokenId>& ids, const StandInFor& stand_in_for) {
       TokenId* out = ids.room(kCapacity * kShortIds);
       for (std::size_t at = 0, count = std::exchange(count_, 0); at < count; ++at) {
         const Entry* entry = homes_[at]->data();
         entry += equal16(&entry[1].key, &keys_[at]) ? 1 : 0;
-        if (TOKLOAD_LIKELY(equal16(&entry->key, &keys_[at]))) {
+        if (equal16(&entry->key, &keys_[at])) {
           store(out, entry->ids);
           out += entry->count();
         } else {
@@ -107,7 +105,7 @@ class WordCache {
 
    private:
     /// By a bucket of its own, which the loop finds as it does any other.
-    TOKLOAD_ALWAYS_INLINE void set_id(std::size_t at, TokenId id) {
+    void set_id(std::size_t at, TokenId id) {
       own_[at][1] = {keys_[at] = {}, {id, 0, 0, ~1}};
       homes_[at] = &own_[at];
     }
@@ -119,7 +117,7 @@ class WordCache {
   };
 
   /// For a word that turns out to be among the long ones.
-  TOKLOAD_ALWAYS_INLINE void erase_stand_in(std::string_view word) {
+  void erase_stand_in(std::string_view word) {
     if (word.size() > kShortBytes) return;
     const Bytes16 key = key_of(word.data(), word.size());
     Bucket& bucket = buckets_[bucket_of(key)];
@@ -131,14 +129,14 @@ class WordCache {
   /// little memory, and grows here once it is in use.
   void settle() {
     holds_stand_ins_ = false;
-    if (TOKLOAD_UNLIKELY(bucket_shift_ != 64 - kBucketBits && inserted_ > buckets_.size())) grow();
+    if (bucket_shift_ != 64 - kBucketBits && inserted_ > buckets_.size()) grow();
   }
 
-  TOKLOAD_ALWAYS_INLINE void prefetch_short(const char* word, std::size_t size) const {
+  void prefetch_short(const char* word, std::size_t size) const {
     prefetch(&buckets_[bucket_of(key_of(word, size))]);
   }
 
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE Span<const TokenId> find_short(std::string_view word) const {
+  [[nodiscard]] Span<const TokenId> find_short(std::string_view word) const {
     const Bytes16 key = key_of(word.data(), word.size());
     const Bucket& bucket = buckets_[bucket_of(key)];
     const Entry& entry = bucket[std::size_t{bucket[1].key == key}];
@@ -146,15 +144,14 @@ class WordCache {
   }
 
   /// Starts fetching what `find_long` and `insert` need, and returns the hash to give them.
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::uint64_t prepare_long(std::string_view word) const {
+  [[nodiscard]] std::uint64_t prepare_long(std::string_view word) const {
     const std::uint64_t hash = hash_padded({word.data(), lesser(word.size(), kLongBytes)});
     prefetch(&index_[to_u32(hash >> kIndexShift)]);
     return hash;
   }
 
   /// Among the words with too many bytes or ids to be short. Empty if it is not there.
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE Span<const TokenId> find_long(std::string_view word,
-                                                                    std::uint64_t hash) const {
+  [[nodiscard]] Span<const TokenId> find_long(std::string_view word, std::uint64_t hash) const {
     if (word.size() > kLongBytes) return {};
     const std::uint32_t place = index_[to_u32(hash >> kIndexShift)] ^ (to_u32(hash) & ~kPlaceMask);
     if (place - 1 >= kPlaceMask) return {};
@@ -166,8 +163,7 @@ class WordCache {
   }
 
   /// `ids` are not negative. Ends the life of the ids that the cache gave.
-  TOKLOAD_ALWAYS_INLINE void insert(std::string_view word, std::uint64_t hash,
-                                    Span<const TokenId> ids) {
+  void insert(std::string_view word, std::uint64_t hash, Span<const TokenId> ids) {
     TOKLOAD_ASSERT(has_no_stand_in(ids) && is_padded(word));
     ++inserted_;
     if (word.size() > kShortBytes) return insert_long(word, hash, ids);
@@ -202,13 +198,12 @@ class WordCache {
   static constexpr unsigned kIndexShift = 64 - 15;
 
   /// Of a word that is short.
-  TOKLOAD_ALWAYS_INLINE static Bytes16 key_of(const char* word, std::size_t size,
-                                              std::uint64_t tag) {
+  static Bytes16 key_of(const char* word, std::size_t size, std::uint64_t tag) {
     const Bytes16 bytes = load_first(word, size);
     return {bytes.low, bytes.high | std::uint64_t{size} << 56 | tag};
   }
   /// A word that is not short gets a key that is never stored.
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE Bytes16 key_of(const char* word, std::size_t size) const {
+  [[nodiscard]] Bytes16 key_of(const char* word, std::size_t size) const {
     return key_of(word, size <= kShortBytes ? size : 0, tag_);
   }
   [[nodiscard]] std::size_t bucket_of(Bytes16 key) const {
@@ -218,7 +213,7 @@ class WordCache {
     return to_u32(tag_ >> kTagShift << 8 | word.size());
   }
 
-  TOKLOAD_ALWAYS_INLINE void insert_stand_in(Bytes16 key, TokenId stand_in) {
+  void insert_stand_in(Bytes16 key, TokenId stand_in) {
     TOKLOAD_ASSERT(stand_in < 0);
     Bucket& bucket = buckets_[bucket_of(key)];
     bucket[1] = bucket[0];
@@ -226,10 +221,9 @@ class WordCache {
     holds_stand_ins_ = true;
   }
 
-  TOKLOAD_ALWAYS_INLINE void insert_long(std::string_view word, std::uint64_t hash,
-                                         Span<const TokenId> ids) {
+  void insert_long(std::string_view word, std::uint64_t hash, Span<const TokenId> ids) {
     if (word.size() > kLongBytes || ids.size() > kLongBytes) return;
-    if (TOKLOAD_UNLIKELY(log_.size() + 2 * kLongBytes >= kLogWords)) clear_long();
+    if (log_.size() + 2 * kLongBytes >= kLogWords) clear_long();
     const std::size_t place = log_.size(), end = place + 1 + ids.size() + (word.size() + 3) / 4;
     // Few words as long as a clause come again, so they are only noted at first.
     std::uint32_t& entry = index_[to_u32(hash >> kIndexShift)];

@@ -110,8 +110,7 @@ class WordEncoder {
       const std::string_view word(text + range.begin, range.size());
       Span<const TokenId> known = cache.find_short(word);
       if (known.empty()) known = cache.find_long(word, cache.prepare_long(word));
-      if (TOKLOAD_LIKELY(!known.empty() &&
-                         std::abs(score) < double{load<float>(known.end() - 1)})) {
+      if (!known.empty() && std::abs(score) < double{load<float>(known.end() - 1)}) {
         known = known.first(known.size() - 1);
         ids.set_end(WordCache::copy(known, ids.room(known.size())));
         for (const TokenId id : known) score = built_.path->add_score(score, id);

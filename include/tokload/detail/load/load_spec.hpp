@@ -21,7 +21,7 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace loading {
 
 /// Notes what the config asks for in vain, as tokenizer.json decides.
-TOKLOAD_COLD inline void note_overruled_config(Spec& spec, const Source& source) {
+inline void note_overruled_config(Spec& spec, const Source& source) {
   const auto frames_with = [&spec](TokenId id, bool at_start) {
     for (const spec::Processor& stage : spec.processors) {
       const auto* framing = std::get_if<spec::Template>(&stage);
@@ -39,7 +39,7 @@ TOKLOAD_COLD inline void note_overruled_config(Spec& spec, const Source& source)
   }
 }
 
-TOKLOAD_COLD inline Status read_json_with_sidecars(const Source& source, Spec& spec) {
+inline Status read_json_with_sidecars(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(spec, read_tokenizer_json(source.file));
   TOKLOAD_TRY(source.complete(spec));
   note_overruled_config(spec, source);

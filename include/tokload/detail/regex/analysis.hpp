@@ -23,7 +23,7 @@ inline bool has_anchor_or_look_behind(const Tree& tree) {
   return contains(tree, Kind::Anchor) || contains(tree, Kind::LookBehind);
 }
 
-TOKLOAD_COLD inline bool has_word_boundary(const Tree& tree) {
+inline bool has_word_boundary(const Tree& tree) {
   return tree.anchor == Anchor::WordBoundary ||
          std::any_of(tree.children.begin(), tree.children.end(), has_word_boundary);
 }
@@ -36,14 +36,14 @@ TOKLOAD_COLD inline void collect_ranges(const Tree& tree, std::vector<CharRange>
 }
 
 /// The union of all sets, those in look-arounds included.
-TOKLOAD_COLD inline CharSet alphabet(const Tree& tree) {
+inline CharSet alphabet(const Tree& tree) {
   std::vector<CharRange> ranges;
   collect_ranges(tree, ranges);
   return CharSet::of(std::move(ranges));
 }
 
 /// Whether `tree` matches without consuming anything, given whether its conditions hold.
-TOKLOAD_COLD inline bool matches_empty(const Tree& tree, bool conditions_hold) {
+inline bool matches_empty(const Tree& tree, bool conditions_hold) {
   switch (tree.kind) {
     case Kind::Set: return false;
     case Kind::LookAhead:
@@ -91,7 +91,7 @@ TOKLOAD_COLD inline std::optional<std::string> as_literal(const Tree& tree) {
 /// Where a search has to try a pattern, from the fewest places to the most.
 enum class Starts : std::uint8_t { AtFirstPosition, AtLines, Anywhere };
 
-TOKLOAD_COLD inline Starts starts_of(const Tree& tree) {
+inline Starts starts_of(const Tree& tree) {
   if (tree.kind == Kind::Alternation) {
     Starts widest = Starts::AtFirstPosition;
     for (const Tree& child : tree.children) widest = std::max(widest, starts_of(child));

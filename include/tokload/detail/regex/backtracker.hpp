@@ -115,7 +115,7 @@ class Backtracker {
         case Op::Switch: label = program_.tables[step.index + byte_at(at)]; break;
         case Op::Split:
         case Op::Mark:
-          if (TOKLOAD_UNLIKELY(is_exhausted())) return Outcome::Exhausted;
+          if (is_exhausted()) return Outcome::Exhausted;
           if (!code[label].viable.contains(byte_at(at))) {
             label = step.other;
           } else if (step.op == Op::Mark || code[step.other].viable.contains(byte_at(at))) {
@@ -136,7 +136,7 @@ class Backtracker {
         case Op::BackReference: holds = take_reference(step, at); break;
       }
       if (holds) continue;
-      if (TOKLOAD_UNLIKELY(budget_.left < 0)) return Outcome::Exhausted;
+      if (budget_.left < 0) return Outcome::Exhausted;
       if (!backtrack(label, at)) return Outcome::NotFound;
     }
   }

@@ -16,7 +16,7 @@ inline std::u16string_view parts_of(const unicode::LongFold& fold) {
 }
 
 /// The letters that a character folds to, each in any case.
-TOKLOAD_COLD inline Tree spelled_out(const unicode::LongFold& fold) {
+inline Tree spelled_out(const unicode::LongFold& fold) {
   Tree sequence;
   for (const char16_t part : parts_of(fold)) {
     sequence.add(Tree(unicode::with_all_cases(CharSet(part, part))));
@@ -25,7 +25,7 @@ TOKLOAD_COLD inline Tree spelled_out(const unicode::LongFold& fold) {
 }
 
 /// A case-insensitive class also matches the letters that its members fold to, as [U+00DF] does ss.
-TOKLOAD_COLD inline Tree with_long_folds(const CharSet& set) {
+inline Tree with_long_folds(const CharSet& set) {
   Tree choices(Kind::Alternation, Tree(set));
   for (const std::size_t length : {2U, 3U}) {
     for (const unicode::LongFold& fold : unicode::kLongFolds) {
@@ -38,8 +38,7 @@ TOKLOAD_COLD inline Tree with_long_folds(const CharSet& set) {
 
 /// The longest fold that the caseless letters at the front of `items` spell, or else the fold of
 /// the first letter itself; and how many items it stands for.
-TOKLOAD_COLD inline std::pair<const unicode::LongFold*, std::size_t> find_long_fold(
-    Span<const Tree> items) {
+inline std::pair<const unicode::LongFold*, std::size_t> find_long_fold(Span<const Tree> items) {
   std::u16string letters;
   for (const Tree& item : items) {
     if (!item.caseless || letters.size() == 3 || item.set.ranges()[0].first > 0xFFFF) break;
@@ -77,7 +76,7 @@ TOKLOAD_COLD inline void fold_letters(Tree& sequence) {
 }
 
 /// Replaces each child of the same kind as `list` with its children.
-TOKLOAD_COLD inline void flatten(Tree& list) {
+inline void flatten(Tree& list) {
   for (Tree& child : std::exchange(list.children, {})) {
     if (child.kind != list.kind) {
       list.add(std::move(child));
@@ -100,7 +99,7 @@ TOKLOAD_COLD inline void join_sets(Tree& alternation) {
 }
 
 /// `referenced[n]` tells whether a back-reference names group n.
-TOKLOAD_COLD inline void canonicalize(Tree& tree, const std::vector<bool>& referenced) {
+inline void canonicalize(Tree& tree, const std::vector<bool>& referenced) {
   if (tree.kind == Kind::Sequence) fold_letters(tree);
   for (Tree& child : tree.children) canonicalize(child, referenced);
 

@@ -32,7 +32,7 @@ class CharParser {
     rest_.remove_prefix(text.size());
     return true;
   }
-  TOKLOAD_COLD char32_t take_char() {
+  char32_t take_char() {
     if (rest_.empty()) return malformed("the pattern ends too early"), 0;
     const utf8::Char next = utf8::decode_checked(rest_);
     if (next.code == utf8::kInvalid) return malformed("the pattern is not valid UTF-8"), 0;
@@ -47,7 +47,7 @@ class CharParser {
     return text;
   }
   /// Takes up to `most` digits. Values past the last code point saturate.
-  TOKLOAD_COLD std::optional<std::uint32_t> take_number(std::uint32_t base, std::size_t most) {
+  std::optional<std::uint32_t> take_number(std::uint32_t base, std::size_t most) {
     std::optional<std::uint32_t> number;
     for (; most > 0 && !rest_.empty(); --most, rest_.remove_prefix(1)) {
       const std::uint32_t byte = byte_of(rest_[0]);
@@ -58,13 +58,12 @@ class CharParser {
     return number;
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE void refuse(ErrorCode code,
-                                            std::initializer_list<MessagePart> parts) {
+  TOKLOAD_NOINLINE void refuse(ErrorCode code, std::initializer_list<MessagePart> parts) {
     if (status_) status_ = fail(code, parts);
     rest_ = {};
   }
-  TOKLOAD_COLD void malformed(std::string_view why) { refuse(ErrorCode::Malformed, {why}); }
-  TOKLOAD_COLD void unsupported(std::string_view what, std::string_view spelling) {
+  void malformed(std::string_view why) { refuse(ErrorCode::Malformed, {why}); }
+  void unsupported(std::string_view what, std::string_view spelling) {
     refuse(ErrorCode::Unsupported, {what, " ", quote(spelling), " is not supported"});
   }
   TOKLOAD_COLD void check_depth(std::size_t depth) {
@@ -72,20 +71,20 @@ class CharParser {
     refuse(ErrorCode::LimitExceeded, {"nesting is deeper than ", limits::kNesting});
   }
   /// Counts towards the limit on expansion, which bounds both time and memory.
-  TOKLOAD_COLD void spend(std::size_t ranges) {
+  void spend(std::size_t ranges) {
     if ((spent_ += ranges) <= limits::kPatternRanges) return;
     refuse(ErrorCode::LimitExceeded, {"classes have over ", limits::kPatternRanges, " ranges"});
   }
 
   /// Outside brackets, Oniguruma takes six superscripts and fractions of Latin-1 for letters.
-  TOKLOAD_COLD CharSet word_chars(bool in_class) {
+  CharSet word_chars(bool in_class) {
     if (!is_oniguruma_) return unicode::word_chars();
     return property("word") |
            CharSet::of(in_class ? "" : "\xC2\xB2\xC2\xB3\xC2\xB9\xC2\xBC\xC2\xBD\xC2\xBE");
   }
 
   /// After a backslash: a class such as \s or \p{L}, if one is next.
-  TOKLOAD_COLD std::optional<CharSet> take_class_escape(bool in_class) {
+  std::optional<CharSet> take_class_escape(bool in_class) {
     if (!next_is_one_of("dDsSwWhHpP")) return std::nullopt;
     const char letter = static_cast<char>(rest_[0] | 32);
     const bool has_braces = starts_with(rest_.substr(1), "{");
@@ -113,7 +112,7 @@ class CharParser {
   }
 
   /// After a backslash: one character.
-  TOKLOAD_COLD char32_t take_char_escape() {
+  char32_t take_char_escape() {
     constexpr std::string_view kLetters = "abefnrtv", kControls = "\a\b\x1B\f\n\r\t\v";
     if (next_is_one_of(kLetters)) {
       return byte_of(kControls[kLetters.find(static_cast<char>(take_char()))]);
@@ -141,7 +140,7 @@ class CharParser {
     return {std::move(set), negated};
   }
 
-  TOKLOAD_COLD CharSet with_all_cases(const CharSet& set) {
+  CharSet with_all_cases(const CharSet& set) {
     spend(std::size(unicode::kCaseSteps));
     return unicode::with_all_cases(set);
   }
@@ -152,7 +151,7 @@ class CharParser {
   bool ignores_case_ = false;
 
  private:
-  TOKLOAD_COLD CharSet property(std::string_view name) {
+  CharSet property(std::string_view name) {
     for (const auto& [known, set] : properties_) {
       if (known == name) return set;
     }
@@ -162,7 +161,7 @@ class CharParser {
   }
 
   /// A code point of exactly `digits` digits, or if that is 0, of all up to a closing brace.
-  TOKLOAD_COLD char32_t take_code(std::uint32_t base, std::size_t digits) {
+  char32_t take_code(std::uint32_t base, std::size_t digits) {
     const std::size_t before = rest_.size();
     const std::uint32_t code =
         take_number(base, digits == 0 ? 11 : digits).value_or(utf8::kInvalid);
@@ -184,7 +183,7 @@ class CharParser {
   }
 
   /// In a class: a nested, POSIX or escaped class, if one is next.
-  TOKLOAD_COLD std::optional<CharSet> take_inner_class(std::size_t depth) {
+  std::optional<CharSet> take_inner_class(std::size_t depth) {
     const std::string_view start = rest_;
     if (take("[:")) {
       const bool negated = take("^");

@@ -14,7 +14,7 @@ namespace tokload::TOKLOAD_DETAIL::regex {
 
 class Compiler {
  public:
-  TOKLOAD_COLD Result<Program> compile(const Tree& tree) && {
+  Result<Program> compile(const Tree& tree) && {
     add(Op::Fail, Program::kFail, NextBytes());
     instruction(add(Op::Match, Program::kFail, NextBytes::all())).certain = true;
     program_.entry = emit(tree, Program::kMatch);
@@ -37,10 +37,10 @@ class Compiler {
   [[nodiscard]] NextBytes viable(Label label) const { return program_.code[label].viable; }
   [[nodiscard]] bool certain(Label label) const { return program_.code[label].certain; }
 
-  TOKLOAD_COLD void refuse(std::string_view what) {
+  void refuse(std::string_view what) {
     if (status_) status_ = fail(ErrorCode::Unsupported, {what, " is not supported"});
   }
-  TOKLOAD_COLD void spend(std::size_t ranges) {
+  void spend(std::size_t ranges) {
     if ((spent_ += ranges) <= limits::kPatternRanges || !status_) return;
     status_ = fail(ErrorCode::LimitExceeded, {"its counted groups expand to too large a program"});
   }
@@ -56,7 +56,7 @@ class Compiler {
     return to_u32(program_.code.size() - 1);
   }
 
-  TOKLOAD_COLD Label add_choice(Op op, Label first, Label second) {
+  Label add_choice(Op op, Label first, Label second) {
     const Label choice = add(op, first, viable(first) | viable(second));
     instruction(choice).other = second;
     instruction(choice).certain = op == Op::Split && (certain(first) || certain(second));
@@ -163,7 +163,7 @@ class Compiler {
     return jump;
   }
 
-  TOKLOAD_COLD Label emit_run(const Tree& repeat, Label next) {
+  Label emit_run(const Tree& repeat, Label next) {
     const CharSet& set = repeat.child().set;
     const NextBytes mine(set);
     const Label label =
@@ -224,7 +224,7 @@ class Compiler {
     return commits ? add_choice(Op::Mark, body, Program::kFail) : body;
   }
 
-  TOKLOAD_COLD Label emit_look(const Tree& look, Label next) {
+  Label emit_look(const Tree& look, Label next) {
     const Tree& child = look.child();
     if (look.kind == Kind::LookAhead && child.kind == Kind::Set) {
       NextBytes bytes(look.negated ? ~child.set : child.set);
@@ -250,7 +250,7 @@ class Compiler {
     return mark;
   }
 
-  TOKLOAD_COLD Label emit_anchor(const Tree& tree, Label next) {
+  Label emit_anchor(const Tree& tree, Label next) {
     NextBytes bytes = NextBytes::all();
     if (tree.anchor == Anchor::TextEnd || tree.anchor == Anchor::LineEnd ||
         tree.anchor == Anchor::LastLineEnd) {

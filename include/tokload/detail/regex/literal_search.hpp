@@ -15,7 +15,7 @@ namespace tokload::TOKLOAD_DETAIL::regex {
 /// Finds a string that is not empty, in linear time.
 class LiteralSearch {
  public:
-  TOKLOAD_COLD explicit LiteralSearch(std::string_view needle) : needle_(std::string(needle)) {}
+  explicit LiteralSearch(std::string_view needle) : needle_(std::string(needle)) {}
 
   /// Appends the leftmost matches that do not overlap.
   void find_all(std::string_view padded, Buffer<Range>& matches) const {

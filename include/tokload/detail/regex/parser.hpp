@@ -15,7 +15,7 @@ class Parser : CharParser {
  public:
   Parser(std::string_view pattern, Syntax syntax) : CharParser(pattern, syntax) {}
 
-  TOKLOAD_COLD Result<Tree> parse() && {
+  Result<Tree> parse() && {
     Tree tree = take_alternation(0);
     if (!rest_.empty()) malformed("a ) closes no group");
     TOKLOAD_TRY(status_);
@@ -33,7 +33,7 @@ class Parser : CharParser {
     bool is_closed = false, may_be_empty = true;
   };
 
-  TOKLOAD_COLD Tree take_alternation(std::size_t depth) {
+  Tree take_alternation(std::size_t depth) {
     check_depth(depth);
     Tree choices(Kind::Alternation, take_sequence(depth));
     if (!next_is_one_of("|")) return std::move(choices.children[0]);
@@ -96,7 +96,7 @@ class Parser : CharParser {
   }
 
   /// If a quantifier is next, applies it to `item`.
-  TOKLOAD_COLD bool take_quantifier(Tree& item) {
+  bool take_quantifier(Tree& item) {
     skip_comments();
     if (!next_is_one_of("?*+{")) return false;
     Tree repeat(Kind::Repeat);
@@ -138,18 +138,16 @@ class Parser : CharParser {
     return literal(take_char());
   }
 
-  TOKLOAD_COLD Tree literal(char32_t code) const {
+  Tree literal(char32_t code) const {
     Tree letter(CharSet(code, code));
     if (ignores_case_) letter.set = unicode::with_all_cases(letter.set);
     letter.caseless = ignores_case_ && is_oniguruma_;
     return letter;
   }
 
-  TOKLOAD_COLD static Tree any_char(bool line_feed_too) {
-    return Tree(~CharSet::of(line_feed_too ? "" : "\n"));
-  }
+  static Tree any_char(bool line_feed_too) { return Tree(~CharSet::of(line_feed_too ? "" : "\n")); }
 
-  TOKLOAD_COLD static Tree anchor(Anchor which) {
+  static Tree anchor(Anchor which) {
     Tree tree(Kind::Anchor);
     tree.anchor = which;
     return tree;
@@ -190,7 +188,7 @@ class Parser : CharParser {
   }
 
   /// The number of the only group with this name, or 0.
-  TOKLOAD_COLD std::uint32_t find_group(std::string_view name) {
+  std::uint32_t find_group(std::string_view name) {
     std::uint32_t found = 0;
     spend(groups_.size());
     for (std::uint32_t at = 0; at < groups_.size(); ++at) {
@@ -201,7 +199,7 @@ class Parser : CharParser {
     return found;
   }
 
-  TOKLOAD_COLD Tree reference_to(std::uint32_t group) {
+  Tree reference_to(std::uint32_t group) {
     Tree reference(Kind::BackReference);
     reference.group = group;
     if (group == 0 || group > groups_.size() || !groups_[group - 1].is_closed) {
@@ -216,7 +214,7 @@ class Parser : CharParser {
   }
 
   /// After "(".
-  TOKLOAD_COLD Tree take_group(std::size_t depth) {
+  Tree take_group(std::size_t depth) {
     if (take("?:")) return take_body(depth);
     if (take("?>")) return {Kind::Atomic, take_body(depth)};
     for (const std::string_view opener : {"?=", "?!", "?<=", "?<!"}) {
@@ -233,7 +231,7 @@ class Parser : CharParser {
   }
 
   /// What a group holds, and its ")". Options set inside end there.
-  TOKLOAD_COLD Tree take_body(std::size_t depth) {
+  Tree take_body(std::size_t depth) {
     const auto outer = std::make_pair(options_, ignores_case_);
     Tree body = take_alternation(depth);
     if (!take(")")) malformed("a closing ) is missing");
@@ -241,7 +239,7 @@ class Parser : CharParser {
     return body;
   }
 
-  TOKLOAD_COLD Tree take_capture(std::string_view name, std::size_t depth) {
+  Tree take_capture(std::string_view name, std::size_t depth) {
     const std::size_t index = groups_.size();
     groups_.push_back({name});
     referenced_.push_back(false);
@@ -252,7 +250,7 @@ class Parser : CharParser {
   }
 
   /// After "(?": "i-x:...)" or "i-x)".
-  TOKLOAD_COLD Tree take_options(std::size_t depth) {
+  Tree take_options(std::size_t depth) {
     const auto outer = std::make_pair(options_, ignores_case_);
     const std::string_view start = rest_;
     bool on = true;

@@ -77,7 +77,7 @@ class FastSet {
   }
   /// The size of the character at `at` if it is a member, or else 0.
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::uint32_t match(const char* at) const {
-    if (TOKLOAD_LIKELY(byte_of(*at) < 0x80)) {
+    if (byte_of(*at) < 0x80) {
       if (in_bitmap(byte_of(*at))) return 1;  // A branch, so that the next load need not wait.
       return 0;
     }

@@ -16,7 +16,7 @@ namespace tokload::TOKLOAD_DETAIL::regex {
 /// Whether RE2 is the faster executor. It pays 50 ns or more for each match, ten times that with a
 /// look-ahead, so it loses on anything that cuts text into words. It wins on long lists of words,
 /// which the backtracker tries in turn, if their classes are small enough to compile quickly.
-TOKLOAD_COLD inline bool is_faster_on_re2(const Tree& tree) {
+inline bool is_faster_on_re2(const Tree& tree) {
   constexpr std::size_t kManyChoices = 100, kFewRanges = 64;
   return tree.kind == Kind::Alternation && tree.children.size() >= kManyChoices &&
          std::none_of(tree.children.begin(), tree.children.end(),
@@ -71,7 +71,7 @@ class Re2Executor final : public OptionalExecutor {
     }
   };
 
-  TOKLOAD_COLD void compile() const {
+  void compile() const {
     const std::optional<Re2Pattern> pattern = Re2Speller().spell(tree_);
     if (!pattern) return;
     RE2::Options options;

@@ -22,7 +22,7 @@ struct Re2Pattern {
 class Re2Speller {
  public:
   /// Nothing if RE2 cannot give the same matches.
-  TOKLOAD_COLD std::optional<Re2Pattern> spell(const Tree& tree) && {
+  std::optional<Re2Pattern> spell(const Tree& tree) && {
     if (!write(tree, {true, true})) return std::nullopt;
     return Re2Pattern{std::move(text_), CharSet::of(std::move(overrun_))};
   }
@@ -34,7 +34,7 @@ class Re2Speller {
     const Tree* item = nullptr;  ///< The next item of the same sequence.
   };
 
-  TOKLOAD_COLD void write(const CharSet& set) {
+  void write(const CharSet& set) {
     const auto write_code = [this](char32_t code) {
       text_ += "\\x{";
       text_ += hex_digits(code, 6, LetterCase::Upper);
@@ -49,7 +49,7 @@ class Re2Speller {
     text_ += ']';
   }
 
-  TOKLOAD_COLD bool write(const Tree& tree, After after) {
+  bool write(const Tree& tree, After after) {
     switch (tree.kind) {
       case Kind::Set: write(tree.set); return true;
       case Kind::Sequence: return write_sequence(tree, after);
@@ -71,7 +71,7 @@ class Re2Speller {
     }
   }
 
-  TOKLOAD_COLD bool write_sequence(const Tree& sequence, After after) {
+  bool write_sequence(const Tree& sequence, After after) {
     const std::size_t count = sequence.children.size();
     std::size_t sure_from = count;
     while (sure_from > 0 && cannot_fail(sequence.children[sure_from - 1])) --sure_from;
@@ -85,7 +85,7 @@ class Re2Speller {
   }
 
   /// Whether giving characters back could never help, so that possessive and greedy are the same.
-  TOKLOAD_COLD static bool keeps_all(const Tree& repeat, After after) {
+  static bool keeps_all(const Tree& repeat, After after) {
     if (after.cannot_fail) return true;
     if (repeat.child().kind != Kind::Set || after.item == nullptr) return false;
     const Tree& item = *after.item;
@@ -94,7 +94,7 @@ class Re2Speller {
     return first.kind == Kind::Set && (first.set & repeat.child().set).empty();
   }
 
-  TOKLOAD_COLD bool write_repeat(const Tree& repeat, After after) {
+  bool write_repeat(const Tree& repeat, After after) {
     // Engines differ on how a loop ends once a turn has matched nothing.
     if (repeat.max > 1 && can_match_empty(repeat.child())) return false;
     if (repeat.greed == Greed::Possessive && !keeps_all(repeat, after)) return false;
@@ -110,7 +110,7 @@ class Re2Speller {
     return true;
   }
 
-  TOKLOAD_COLD bool write_look_ahead(const Tree& look) {
+  bool write_look_ahead(const Tree& look) {
     text_ += "()(?:";
     if (look.negated) {
       if (look.child().kind != Kind::Set) return false;

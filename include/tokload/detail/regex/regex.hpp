@@ -38,7 +38,7 @@ class Regex {
   }
 
   /// An empty `text` matches before each character and at the end.
-  TOKLOAD_COLD static Regex literal(std::string_view text) {
+  static Regex literal(std::string_view text) {
     if (text.empty()) return *compile(regex::Tree());
     Regex compiled;
     compiled.literal_.emplace(text);

@@ -78,7 +78,7 @@ struct Tree {
 };
 
 /// The tree that matches exactly `text`.
-TOKLOAD_COLD inline Tree literal_tree(std::string_view text) {
+inline Tree literal_tree(std::string_view text) {
   Tree sequence;
   for (std::size_t at = 0; at < text.size(); at += utf8::char_size(text[at])) {
     const char32_t code = utf8::decode(&text[at]).code;

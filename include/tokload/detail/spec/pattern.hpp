@@ -38,7 +38,7 @@ TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern, const re
   return compiled;
 }
 
-TOKLOAD_COLD inline Result<Regex> compile(const spec::Pattern& pattern) {
+inline Result<Regex> compile(const spec::Pattern& pattern) {
   TOKLOAD_ASSIGN(const regex::Tree tree, parse(pattern));
   return compile(pattern, tree);
 }

@@ -127,7 +127,7 @@ struct Spec {
   }
 };
 
-TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
+inline Spelling spelling_of(const Spec& spec) {
   const auto is_byte_level = [](const auto& stage) {
     return std::holds_alternative<spec::ByteLevel>(stage);
   };

@@ -193,7 +193,7 @@ TOKLOAD_COLD inline Error in_file(std::string_view path, const Error& error) {
 }
 
 /// Text from a file or a user as it goes into a message: printable, quoted and of bounded length.
-TOKLOAD_COLD TOKLOAD_NOINLINE inline std::string quote(std::string_view text) {
+TOKLOAD_NOINLINE inline std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   if (text.size() <= kLongest) return concat({"\"", printable(text), "\""});
   return concat({"\"", printable(text.substr(0, utf8::char_start(text, kLongest))), "...\""});

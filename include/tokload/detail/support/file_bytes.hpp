@@ -79,7 +79,7 @@ TOKLOAD_COLD inline Error last_read_error() {
 }
 
 /// Only the pages that are touched are read. The file must not change while it is mapped.
-TOKLOAD_COLD inline Result<FileBytes> map_file(FileHandle file, std::uint64_t file_size) {
+inline Result<FileBytes> map_file(FileHandle file, std::uint64_t file_size) {
   constexpr std::size_t kSmallestPage = 4096;
   if (file_size == 0) return FileBytes{};
   const auto size =

@@ -3,8 +3,15 @@
 
 #include "tokload/api/config.hpp"
 
-// TOKLOAD_COLD marks code that runs once a load or on failure, to be compiled for size.
-// TOKLOAD_LOAD_LOOP marks a hot loop within such code, which would else be compiled the same way.
+// Add one only with a measurement. Each kind is there for this:
+//   COLD            Compiles code that runs once a load, or on failure, for size.
+//   LOAD_LOOP       Keeps a hot loop within such code compiled for speed.
+//   NOINLINE        Keeps a much-called helper or a slow path out of its callers, which saves a
+//   fifth
+//                   of the code and a third of the time to compile.
+//   ALWAYS_INLINE   Puts a SIMD kernel and its helpers inside the function that has the CPU's
+//                   instructions enabled, and the steps of an interpreter inside its loop.
+//   LIKELY          Straightens the loops of decoding, which take a nanosecond a token.
 #if defined(__GNUC__)
 #define TOKLOAD_ALWAYS_INLINE inline __attribute__((always_inline))
 #define TOKLOAD_NOINLINE __attribute__((noinline))

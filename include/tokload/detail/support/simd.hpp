@@ -227,7 +227,7 @@ class Avx2 {
   __m256i low_, high_;
 };
 
-TOKLOAD_COLD inline bool cpu_has_avx2() {
+inline bool cpu_has_avx2() {
 #if defined(__GNUC__)
   __builtin_cpu_init();
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");

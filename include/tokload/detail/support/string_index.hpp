@@ -145,8 +145,8 @@ class StringIndex {
   }
 
   /// Of equal strings, the last comes first.
-  TOKLOAD_COLD TOKLOAD_NOINLINE void append_sorted(Buffer<std::uint32_t>& positions,
-                                                   Buffer<std::uint32_t>& slots) const {
+  TOKLOAD_NOINLINE void append_sorted(Buffer<std::uint32_t>& positions,
+                                      Buffer<std::uint32_t>& slots) const {
     std::sort(positions.begin(), positions.end(), [this](std::uint32_t a, std::uint32_t b) {
       const int order = strings_[a].compare(strings_[b]);
       return order != 0 ? order < 0 : a > b;
@@ -154,8 +154,7 @@ class StringIndex {
     slots.append(positions.data(), positions.size());
   }
 
-  [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE std::int32_t find_sorted(
-      std::string_view text) const {
+  [[nodiscard]] TOKLOAD_NOINLINE std::int32_t find_sorted(std::string_view text) const {
     const std::uint32_t* found =
         std::partition_point(slots_.begin() + width_, slots_.end(),
                              [&](std::uint32_t at) { return strings_[at] < text; });

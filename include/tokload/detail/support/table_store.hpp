@@ -41,14 +41,14 @@ class TableStore {
   }
 
  private:
-  TOKLOAD_COLD Entry* find(std::string_view name) {
+  Entry* find(std::string_view name) {
     for (Entry& entry : entries_) {
       if (entry.name == name) return &entry;
     }
     return nullptr;
   }
 
-  TOKLOAD_COLD void put(std::string_view name, const Table<char>& bytes) {
+  void put(std::string_view name, const Table<char>& bytes) {
     Entry* entry = find(name);
     *(entry != nullptr ? entry : &entries_.emplace_back()) = {std::string(name), bytes};
   }

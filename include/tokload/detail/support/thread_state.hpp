@@ -67,7 +67,7 @@ class ThreadState {
 
  private:
   /// Sets this thread's `state`, and arranges for its end.
-  TOKLOAD_COLD TOKLOAD_NOINLINE static void start(ThreadState*& state) {
+  TOKLOAD_NOINLINE static void start(ThreadState*& state) {
     state = new ThreadState;
 #if defined(__MINGW32__) && defined(__GLIBCXX__)
     // This toolchain frees the storage of a thread_local before it runs the destructor.

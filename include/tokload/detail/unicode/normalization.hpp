@@ -15,7 +15,7 @@ TOKLOAD_ALWAYS_INLINE Traits traits_of(char32_t code) { return kTraits[kTraitsOf
 TOKLOAD_ALWAYS_INLINE Flags flags_of(char32_t code) { return kTraits[kTraitsOf[code]].flags; }
 
 /// The lead bytes of all characters beyond ASCII that have any of `flags`.
-TOKLOAD_COLD TOKLOAD_NOINLINE inline ByteSet lead_bytes(Flags flags) {
+TOKLOAD_NOINLINE inline ByteSet lead_bytes(Flags flags) {
   ByteSet bytes;
   for (unsigned lead = 0; lead < std::size(kLeadFlags); ++lead) {
     if ((kLeadFlags[lead] & flags) != 0) bytes.add(static_cast<std::uint8_t>(0xC0 + lead));

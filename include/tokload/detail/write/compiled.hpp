@@ -60,7 +60,7 @@ class Writer {
 }  // namespace compiled
 
 /// `tables` are those that were built from `spec`.
-TOKLOAD_COLD inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables) {
+inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables) {
   using namespace compiled;
   StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
                               spec.vocabulary.scores};

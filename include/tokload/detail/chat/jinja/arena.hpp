@@ -20,7 +20,7 @@ class Arena {
   T* allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     const std::size_t bytes = (count * sizeof(T) + kAlignment) & ~(kAlignment - 1);
-    if (TOKLOAD_UNLIKELY(bytes > room_)) add_chunk(bytes);
+    if (bytes > room_) add_chunk(bytes);
     void* memory = next_;
     next_ += bytes;
     room_ -= bytes;

@@ -21,7 +21,7 @@ Value dict_view(const Call& call) {
   return view_of(call.context, call.self.dict(), kWhich).with(call.self.origin);
 }
 
-TOKLOAD_COLD inline Value list_index(const Call& call) {
+inline Value list_index(const Call& call) {
   const List items = items_of(call.context, call.self);
   for (std::size_t at = 0; at < items.size; ++at) {
     if (equal(call.context, items[at], call[0])) return Value::integer(at);
@@ -29,7 +29,7 @@ TOKLOAD_COLD inline Value list_index(const Call& call) {
   return call.context.fail({"index: the value is not in the list"});
 }
 
-TOKLOAD_COLD inline Value list_count(const Call& call) {
+inline Value list_count(const Call& call) {
   std::size_t count = 0;
   for (const Value& item : items_of(call.context, call.self))
     count += equal(call.context, item, call[0]) ? 1U : 0U;

@@ -25,7 +25,7 @@ class Binder {
   std::size_t current = 0;
 
   /// Makes a new scope inside the current one, and goes into it.
-  TOKLOAD_COLD Scope& open() {
+  Scope& open() {
     scopes_.push_back({arena_.make(Scope{}), current});
     current = scopes_.size() - 1;
     return *scopes_.back().scope;

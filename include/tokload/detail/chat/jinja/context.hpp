@@ -42,27 +42,27 @@ class Context {
     steps_left_ = -1;
     return {};
   }
-  TOKLOAD_COLD TOKLOAD_NOINLINE Value fail(std::initializer_list<MessagePart> parts,
-                                           ErrorCode code = ErrorCode::Template) {
+  TOKLOAD_NOINLINE Value fail(std::initializer_list<MessagePart> parts,
+                              ErrorCode code = ErrorCode::Template) {
     return status_ ? stop(detail::fail(code, parts)) : Value();
   }
 
   /// Fails because `value` is not what `user` takes.
-  TOKLOAD_COLD TOKLOAD_NOINLINE Value reject(std::string_view user, const Value& value) {
+  TOKLOAD_NOINLINE Value reject(std::string_view user, const Value& value) {
     if (!value.is_given()) return fail({"an argument is missing for ", user});
     if (!value.is(Kind::Undefined))
       return fail({"a value of type ", type_name(value), " is not valid for ", user});
     return fail({value.size() != 0 ? quote(value.view()) : "a value", " is undefined"});
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE Value exceed(std::size_t limit, std::string_view unit) {
+  TOKLOAD_NOINLINE Value exceed(std::size_t limit, std::string_view unit) {
     return fail({"rendering is past the limit of ", limit, " ", unit}, ErrorCode::LimitExceeded);
   }
 
   /// Whether work may go on.
   TOKLOAD_ALWAYS_INLINE bool spend(std::size_t steps = 1) {
     steps_left_ -= static_cast<std::int64_t>(steps);
-    return TOKLOAD_LIKELY(ok() && arena.size() <= budget_.memory) || run_out();
+    return (ok() && arena.size() <= budget_.memory) || run_out();
   }
   /// For bytes that are copied, compared or scanned in bulk.
   bool spend_bytes(std::size_t bytes) { return spend(1 + bytes / 32); }
@@ -85,7 +85,7 @@ class Context {
 
   /// Whether a string of so many bytes is allowed.
   bool fits(std::uint64_t bytes) {
-    if (TOKLOAD_UNLIKELY(bytes > budget_.text)) exceed(budget_.text, "bytes of text");
+    if (bytes > budget_.text) exceed(budget_.text, "bytes of text");
     return ok();
   }
 
@@ -130,7 +130,7 @@ class Context {
   }
 
  private:
-  TOKLOAD_COLD TOKLOAD_NOINLINE bool run_out() {
+  TOKLOAD_NOINLINE bool run_out() {
     if (!ok()) exceed(budget_.steps, "steps");
     return affords(0);
   }

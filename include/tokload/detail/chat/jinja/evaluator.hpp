@@ -29,7 +29,7 @@ class Evaluator {
 
   /// The innermost node under way at a failure takes the blame.
   void note_failure(const Node& node) {
-    if (TOKLOAD_UNLIKELY(!context_.ok()) && failed_at_ == nullptr) failed_at_ = &node;
+    if ((!context_.ok()) && failed_at_ == nullptr) failed_at_ = &node;
   }
 
   // Variables
@@ -321,7 +321,7 @@ class Evaluator {
     return {{positional.data, positional.size}, named};
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE void spread_named(const Value& mapping, Dict& named) {
+  TOKLOAD_NOINLINE void spread_named(const Value& mapping, Dict& named) {
     if (!mapping.is(Kind::Dict)) return void(context_.reject("**", mapping));
     for (std::size_t at = 0; at < mapping.dict().size; ++at) {
       const Value& name = mapping.dict().key(at);

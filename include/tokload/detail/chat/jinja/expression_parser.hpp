@@ -32,13 +32,12 @@ class ExpressionParser {
     std::size_t& depth_;
   };
 
-  TOKLOAD_COLD void fail(std::initializer_list<MessagePart> parts,
-                         ErrorCode code = ErrorCode::Template) {
+  void fail(std::initializer_list<MessagePart> parts, ErrorCode code = ErrorCode::Template) {
     if (context_.ok()) failed_at_ = next_->offset;
     context_.fail(parts, code);
     next_ = end_;
   }
-  TOKLOAD_COLD void fail_expecting(std::string_view wanted) {
+  void fail_expecting(std::string_view wanted) {
     fail({"expected ", wanted, ", found ", next_ == end_ ? "the end" : quote(next_->text)});
   }
 
@@ -48,7 +47,7 @@ class ExpressionParser {
            next_[ahead].text == text;
   }
   TOKLOAD_NOINLINE bool skip(std::string_view text) { return at(text) && ++next_ != nullptr; }
-  TOKLOAD_COLD void expect(std::string_view text) {
+  void expect(std::string_view text) {
     if (!skip(text)) fail_expecting(quote(text));
   }
   TOKLOAD_COLD String take_name() {
@@ -62,7 +61,7 @@ class ExpressionParser {
     return context_.ok() && !skip(closer);
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE Node* make(Type type, const Node* left = nullptr) {
+  TOKLOAD_NOINLINE Node* make(Type type, const Node* left = nullptr) {
     Node* node = context_.arena.make(Node{});
     node->type = type;
     node->offset = next_->offset;
@@ -74,11 +73,11 @@ class ExpressionParser {
     node->value = value;
     return node;
   }
-  TOKLOAD_COLD Node* with_items(Node* node, const Nodes& items) {
+  Node* with_items(Node* node, const Nodes& items) {
     node->items = {context_.arena.copy(items.data(), items.size()), items.size()};
     return node;
   }
-  TOKLOAD_COLD Node* variable(Binder::Use use) {
+  Node* variable(Binder::Use use) {
     Node* node = make(Type::Name);
     node->value = take_name();
     binder_.note(node->value.view(), use, node->address);
@@ -138,7 +137,7 @@ class ExpressionParser {
     Operator op = Operator::Add;
   };
 
-  [[nodiscard]] TOKLOAD_COLD Infix infix() const {
+  [[nodiscard]] Infix infix() const {
     if (at("or")) return {kOr, Type::Or};
     if (at("and")) return {kAnd, Type::And};
     if (at("~")) return {kConcat, Type::Concat};
@@ -178,7 +177,7 @@ class ExpressionParser {
     return node;
   }
 
-  TOKLOAD_COLD Node* right_side(Infix infix, const Node* left) {
+  Node* right_side(Infix infix, const Node* left) {
     Node* node = make(infix.type, left);
     node->op = infix.op;
     next_ += infix.op == Operator::NotIn ? 2 : 1;
@@ -186,7 +185,7 @@ class ExpressionParser {
     return node;
   }
 
-  TOKLOAD_COLD Node* unary() {
+  Node* unary() {
     if (!at("-") && !at("+")) return postfixes(primary());
     const Nesting nesting(*this);
     if (!context_.ok()) return make(Type::Literal);
@@ -196,7 +195,7 @@ class ExpressionParser {
     return node;
   }
 
-  TOKLOAD_COLD Node* primary() {
+  Node* primary() {
     if (next_->type == Lexeme::Type::Literal) return constant();
     if (skip("true") || skip("True")) return literal(Value::boolean(true));
     if (skip("false") || skip("False")) return literal(Value::boolean(false));
@@ -300,7 +299,7 @@ class ExpressionParser {
     }
   }
 
-  TOKLOAD_COLD Node* test(const Node* input) {
+  Node* test(const Node* input) {
     Node* node = make(Type::Test, input);
     node->value = take_name();
     node->builtin = find_test(node->value.view());

@@ -16,7 +16,7 @@ inline Value length(const Call& call) { return Value::integer(length_of(call.con
 
 inline Value escape(const Call& call) { return to_markup(call.context, call.self); }
 
-TOKLOAD_COLD inline Value attr(const Call& call) {
+inline Value attr(const Call& call) {
   const String name = call.string(0);
   return find_attribute(call.context, call.self, name, Methods::named(name.view()));
 }
@@ -28,7 +28,7 @@ inline Value replace(const Call& call) {
                        to_str(context, call[1]), call.integer(2, -1));
 }
 
-TOKLOAD_COLD inline Value format(const Call& call) {
+inline Value format(const Call& call) {
   Dict named = call.arguments.named;
   const List values{call.arguments.positional.data(), nullptr,
                     to_u32(call.arguments.positional.size())};
@@ -83,7 +83,7 @@ TOKLOAD_COLD inline Value truncate(const Call& call) {
   return text;
 }
 
-TOKLOAD_COLD inline Value wordcount(const Call& call) {
+inline Value wordcount(const Call& call) {
   std::size_t words = 0;
   bool in_word = false;
   for (std::string_view rest = call.self.view(); !rest.empty() && call.context.spend();) {

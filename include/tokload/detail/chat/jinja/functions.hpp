@@ -38,7 +38,7 @@ inline Value make_mapping(const Call& call, Kind kind) {
   return mapping;
 }
 
-TOKLOAD_COLD inline Value raise_exception(const Call& call) {
+inline Value raise_exception(const Call& call) {
   constexpr std::size_t kLongest = 4096;
   const std::string_view message = to_str(call.context, call[0]).view();
   return call.context.fail({printable(message.substr(0, kLongest))});
@@ -74,7 +74,7 @@ inline constexpr Builtin kJoin = {
       return put(call.context, state, String("used"), {}) ? String() : state.value(0);
     }};
 
-TOKLOAD_COLD inline Value joiner(const Call& call) {
+inline Value joiner(const Call& call) {
   const Value state = new_dict(call.context, Kind::Namespace);
   put(call.context, state.dict(), String("sep"), call[0].is_given() ? call[0] : String(", "));
   return Value::function(kJoin, call.context.arena.make(state));

@@ -32,7 +32,7 @@ class Lexer {
       : context_(context), source_(source), rest_(source) {}
 
   /// The last lexeme is an End. On failure it lies where the fault does.
-  TOKLOAD_COLD std::vector<Lexeme> run() && {
+  std::vector<Lexeme> run() && {
     while (!rest_.empty() && context_.ok()) read_text_and_tag();
     add(Lexeme::Type::End, 0);
     return std::move(lexemes_);
@@ -203,7 +203,7 @@ class Lexer {
   }
 
   /// Appends what Python makes of the escape whose letter is at `at`, and returns its end.
-  TOKLOAD_COLD std::size_t read_escape(std::size_t at, std::string& text) {
+  std::size_t read_escape(std::size_t at, std::string& text) {
     constexpr struct {
       char letter, meaning;
     } kEscapes[] = {{'\\', '\\'}, {'\'', '\''}, {'"', '"'},  {'a', '\a'}, {'b', '\b'},

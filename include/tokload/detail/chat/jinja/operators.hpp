@@ -31,8 +31,8 @@ enum class Operator : std::uint8_t {
 inline constexpr std::string_view kOperatorNames[] = {
     "+", "-", "*", "/", "//", "%", "**", "==", "!=", "<", "<=", ">", ">=", "in", "not in"};
 
-TOKLOAD_COLD TOKLOAD_NOINLINE inline Value reject_operands(Context& context, Operator op,
-                                                           const Value& a, const Value& b) {
+TOKLOAD_NOINLINE inline Value reject_operands(Context& context, Operator op, const Value& a,
+                                              const Value& b) {
   const std::string_view name = kOperatorNames[static_cast<std::size_t>(op)];
   if (a.is(Kind::Undefined) || b.is(Kind::Undefined))
     return context.reject(name, a.is(Kind::Undefined) ? a : b);
@@ -188,7 +188,7 @@ struct Keyed {
 };
 
 /// Stable in either direction and, unlike the standard sorts, safe when keys have no order.
-TOKLOAD_COLD inline void sort_keyed(Context& context, std::vector<Keyed>& items, bool descending) {
+inline void sort_keyed(Context& context, std::vector<Keyed>& items, bool descending) {
   const auto comes_before = [&](const Keyed& a, const Keyed& b) {
     return context.spend() && less(context, descending ? b.key : a.key, descending ? a.key : b.key);
   };

@@ -22,7 +22,7 @@ class Parser : ExpressionParser {
   Parser(Context& context, const std::vector<Lexeme>& lexemes)
       : ExpressionParser(context, lexemes) {}
 
-  TOKLOAD_COLD Status parse(Program& program) {
+  Status parse(Program& program) {
     program.root = statements({});
     if (!context_.ok()) return locate(context_.error(), program.source, failed_at_);
     program.frame_size = binder_.finish(program.globals);
@@ -76,13 +76,13 @@ class Parser : ExpressionParser {
     return node;
   }
 
-  TOKLOAD_COLD Node* output() {
+  Node* output() {
     Node* node = make(Type::Output);
     node->left = expressions();
     return node;
   }
 
-  TOKLOAD_COLD Node* statement() {
+  Node* statement() {
     if (skip("if")) return if_block();
     if (skip("for")) return for_block();
     if (skip("set")) return assignment();
@@ -167,7 +167,7 @@ class Parser : ExpressionParser {
 
   /// A loop's test runs ahead of its body for `loop.last`, so it needs variables of its own: the
   /// loop's `names` are read again.
-  TOKLOAD_COLD Node* sieve(const Lexeme* names) {
+  Node* sieve(const Lexeme* names) {
     Node* node = make(Type::Sieve);
     binder_.open();
     const Lexeme* const condition = std::exchange(next_, names);

@@ -45,7 +45,7 @@ inline Value join(const Call& call) {
   return text;
 }
 
-TOKLOAD_COLD inline Value sum(const Call& call) {
+inline Value sum(const Call& call) {
   Value total = call[1].is_given() ? call[1] : Value::integer(0);
   for (const Value& item : items_of(call.context, call.self)) {
     total = arithmetic(call.context, Operator::Add, total, get_path(call.context, item, call[0]));
@@ -113,8 +113,8 @@ struct KeyRule {
 };
 
 /// With several rules, each breaks the ties of those before.
-TOKLOAD_COLD inline List sorted(Context& context, const List& items, Span<const KeyRule> rules,
-                                bool descending) {
+inline List sorted(Context& context, const List& items, Span<const KeyRule> rules,
+                   bool descending) {
   std::vector<Keyed> keyed;
   for (std::size_t at = 0; at < items.size && context.ok(); ++at) {
     List key;
@@ -186,7 +186,7 @@ TOKLOAD_COLD inline Value extreme(const Call& call, Operator beats) {
   return best ? best->item : Value();
 }
 
-TOKLOAD_COLD inline Value batch(const Call& call) {
+inline Value batch(const Call& call) {
   const std::int64_t size = call.integer(0);
   List batches, current;
   for (const Value& item : items_of(call.context, call.self)) {
@@ -201,7 +201,7 @@ TOKLOAD_COLD inline Value batch(const Call& call) {
   return call.context.generator(batches);
 }
 
-TOKLOAD_COLD inline Value slice(const Call& call) {
+inline Value slice(const Call& call) {
   const List items = items_of(call.context, call.self);
   const std::int64_t count = call.integer(0);
   if (count == 0) return call.context.fail({"division by zero"});

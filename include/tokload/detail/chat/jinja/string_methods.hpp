@@ -64,7 +64,7 @@ TOKLOAD_COLD inline Value position(const Call& call, Ends from, bool required) {
   return Value::integer(char_count(call.context, call.self.view().substr(0, skipped + at)));
 }
 
-TOKLOAD_COLD inline Value count(const Call& call) {
+inline Value count(const Call& call) {
   const String text = selected(call), part = call.string(0);
   if (part.size == 0) return Value::integer(char_count(call.context, text.view()) + 1);
   std::size_t found = 0;
@@ -185,7 +185,7 @@ TOKLOAD_COLD inline Value center(const Call& call) {
   return pad(call.context, justification(call, '>', width), text);
 }
 
-TOKLOAD_COLD inline Value zfill(const Call& call) {
+inline Value zfill(const Call& call) {
   const String text = call.self.string();
   const std::size_t sign = text.size != 0 && is_one_of(text.data[0], "+-") ? 1 : 0;
   Field field;
@@ -241,7 +241,7 @@ inline Value swapcase(const Call& call) {
   });
 }
 
-TOKLOAD_COLD inline Value format(const Call& call) {
+inline Value format(const Call& call) {
   const Span<const Value> values = call.arguments.positional;
   Dict named = call.arguments.named;
   const List positional{values.data(), nullptr, to_u32(values.size())};

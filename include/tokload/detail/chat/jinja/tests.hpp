@@ -89,8 +89,7 @@ inline constexpr Builtin kTests[] = {
 
 inline const Builtin* find_test(std::string_view name) { return find_builtin(test::kTests, name); }
 
-TOKLOAD_COLD inline Value fail_unknown(Context& context, std::string_view what,
-                                       std::string_view name) {
+inline Value fail_unknown(Context& context, std::string_view what, std::string_view name) {
   return context.fail({"the ", what, " ", quote(name), " is not supported"},
                       ErrorCode::Unsupported);
 }

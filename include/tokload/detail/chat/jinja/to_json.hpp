@@ -96,7 +96,7 @@ class JsonPrinter {
   }
 
   /// Keys and values by turns, in the order of the keys.
-  TOKLOAD_COLD TOKLOAD_NOINLINE const Value* sorted(const Dict& dict) {
+  TOKLOAD_NOINLINE const Value* sorted(const Dict& dict) {
     std::vector<Keyed> members(dict.size);
     for (std::size_t at = 0; at < dict.size; ++at) members[at] = {dict.key(at), dict.value(at)};
     sort_keyed(context_, members, false);

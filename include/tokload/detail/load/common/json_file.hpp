@@ -35,8 +35,8 @@ class Fields {
   [[nodiscard]] bool has(std::string_view name) const { return static_cast<bool>(object_[name]); }
   [[nodiscard]] bool failed() const { return !status_; }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE void refuse(std::string_view name, std::string_view reason,
-                                            ErrorCode code = ErrorCode::Malformed) const {
+  TOKLOAD_NOINLINE void refuse(std::string_view name, std::string_view reason,
+                               ErrorCode code = ErrorCode::Malformed) const {
     if (status_) status_ = fail_field(code, place_of(name), {reason});
   }
 
@@ -67,16 +67,15 @@ class Fields {
                                                   std::string_view otherwise) const {
     return has(name) ? text(name) : std::string(otherwise);
   }
-  [[nodiscard]] TOKLOAD_COLD std::string character(std::string_view name) const {
+  [[nodiscard]] std::string character(std::string_view name) const {
     std::string value = text(name);
     if (utf8::count_chars(value) != 1) refuse(name, "must be one character");
     return value;
   }
 
   /// `value`, which is the field `name` or lies within it, as a whole number below `end`.
-  [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE std::uint32_t below(std::size_t end,
-                                                                  std::string_view name,
-                                                                  const Json& value) const {
+  [[nodiscard]] TOKLOAD_NOINLINE std::uint32_t below(std::size_t end, std::string_view name,
+                                                     const Json& value) const {
     const std::int64_t number = value.integer().value_or(-1);
     if (number >= 0 && static_cast<std::uint64_t>(number) < end) return to_u32(number);
     refuse(name, value ? concat({"must be a whole number below ", end}) : "is missing");
@@ -86,7 +85,7 @@ class Fields {
     return static_cast<TokenId>(below(limits::kTokens, name, value));
   }
   /// A count too large for 32 bits is as good as no bound, and reads as the largest that fits.
-  [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE std::uint32_t count(std::string_view name) const {
+  [[nodiscard]] TOKLOAD_NOINLINE std::uint32_t count(std::string_view name) const {
     const Json& value = object_[name];
     if (value.type() == Json::Type::Integer && value.number() >= UINT32_MAX) return UINT32_MAX;
     return below(UINT32_MAX, name, value);
@@ -103,7 +102,7 @@ class Fields {
   }
 
  private:
-  [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE std::string place_of(std::string_view name) const {
+  [[nodiscard]] TOKLOAD_NOINLINE std::string place_of(std::string_view name) const {
     return concat({place_, place_.empty() || name.empty() ? "" : ".", name});
   }
 
@@ -115,7 +114,7 @@ class Fields {
     return Json::absent();
   }
 
-  [[nodiscard]] TOKLOAD_COLD TOKLOAD_NOINLINE std::size_t position_among(
+  [[nodiscard]] TOKLOAD_NOINLINE std::size_t position_among(
       std::string_view name, std::initializer_list<std::string_view> names) const {
     const std::string value = text(name);
     for (const std::string_view& candidate : names) {

@@ -19,21 +19,21 @@ class MergeResolver {
     merges_.room(vocabulary_.size() * 5 / 2);  // Enough for lists of every split of each token.
   }
 
-  TOKLOAD_ALWAYS_INLINE void add(std::string_view left, std::string_view right) {
+  void add(std::string_view left, std::string_view right) {
     const StringIndex& index = vocabulary_.index;
     pending_[count_++] = {left, right, index.prepare(left), index.prepare(right)};
     if (count_ == pending_.size()) resolve_pending();
   }
 
   /// Adds "left right". Where tokens hold spaces, just one way to cut it must fit the vocabulary.
-  TOKLOAD_ALWAYS_INLINE void add(std::string_view line) {
+  void add(std::string_view line) {
     const std::size_t space = only_space(line);
-    if (TOKLOAD_UNLIKELY(space == line.npos)) return add_with_spaces(line);
+    if (space == line.npos) return add_with_spaces(line);
     add({line.data(), space}, {line.data() + space + 1, line.size() - space - 1});
   }
 
   /// Records a fault in the next merge. The first fault is the one reported.
-  TOKLOAD_COLD TOKLOAD_NOINLINE void refuse(std::string_view reason) {
+  TOKLOAD_NOINLINE void refuse(std::string_view reason) {
     resolve_pending();
     fault(ErrorCode::Malformed, reason);
   }
@@ -51,7 +51,7 @@ class MergeResolver {
   };
 
   /// The position of the space, or npos unless there is exactly one.
-  static TOKLOAD_ALWAYS_INLINE std::size_t only_space(std::string_view padded) {
+  static std::size_t only_space(std::string_view padded) {
     std::size_t position = padded.npos;
     for (std::size_t at = 0; at < padded.size(); at += 8) {
       const std::uint64_t spaces = bytes_equal_to(load<std::uint64_t>(padded.data() + at), ' ') &
@@ -63,7 +63,7 @@ class MergeResolver {
     return position;
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE void fault(ErrorCode code, std::string_view reason) {
+  TOKLOAD_NOINLINE void fault(ErrorCode code, std::string_view reason) {
     if (status_) status_ = fail(code, {"merge ", merges_.size() + 1, " ", reason});
   }
 
@@ -96,7 +96,7 @@ class MergeResolver {
     return vocabulary_.index.find_padded(view(joined_));
   }
 
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE bool spells(TokenId id, const Pending& merge) const {
+  [[nodiscard]] bool spells(TokenId id, const Pending& merge) const {
     if (static_cast<std::size_t>(id) >= vocabulary_.size()) return false;
     const std::string_view whole = vocabulary_.spellings()[static_cast<std::size_t>(id)];
     const std::size_t cut = merge.left.size();
@@ -106,7 +106,7 @@ class MergeResolver {
   }
 
   /// Merges mostly come in the order of their results, which spares the look-up.
-  TOKLOAD_ALWAYS_INLINE TokenId result_of(const Pending& merge) {
+  TokenId result_of(const Pending& merge) {
     if (prefix_size_ == 0 && !merge.left.empty()) {
       if (spells(last_result_ + 1, merge)) return last_result_ + 1;
       if (spells(last_result_, merge)) return last_result_;
@@ -125,7 +125,7 @@ class MergeResolver {
       const spec::Merge merge{vocabulary_.index.find_prepared(text.left, text.left_hash),
                               vocabulary_.index.find_prepared(text.right, text.right_hash),
                               result_of(text)};
-      if (TOKLOAD_UNLIKELY((merge.left | merge.right | merge.result) < 0)) {
+      if ((merge.left | merge.right | merge.result) < 0) {
         return report_absent(text, merge);
       }
       last_result_ = merge.result;
@@ -133,7 +133,7 @@ class MergeResolver {
     }
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE void report_absent(const Pending& text, spec::Merge merge) {
+  TOKLOAD_NOINLINE void report_absent(const Pending& text, spec::Merge merge) {
     const char* part = merge.left < 0 ? "left side" : merge.right < 0 ? "right side" : "result";
     fault(ErrorCode::Malformed, concat({"joins ", quote(text.left), " and ", quote(text.right),
                                         ", but its ", part, " is not in the vocabulary"}));

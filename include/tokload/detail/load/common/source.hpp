@@ -22,7 +22,7 @@ struct Source {
   Status complete(Spec& spec) const { return apply_sidecars(spec, sidecars, options); }
 
   /// Adds BOS and EOS around texts as the config says, or else as the format is used to.
-  TOKLOAD_COLD void frame(Spec& spec, bool usually_bos, bool usually_eos) const {
+  void frame(Spec& spec, bool usually_bos, bool usually_eos) const {
     const Json &bos = config("add_bos_token"), &eos = config("add_eos_token");
     add_plain_framing(spec, bos.bool_or(usually_bos), eos.bool_or(usually_eos),
                       bos.is_bool() || eos.is_bool() ? "tokenizer_config.json says"

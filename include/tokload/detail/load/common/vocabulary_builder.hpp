@@ -27,21 +27,21 @@ class VocabularyBuilder {
   /// Where to append the spelling of the next token, before `close`.
   Buffer<char>& spelling() { return spellings_.bytes; }
   /// The same for text that may be over-read by 16 bytes.
-  TOKLOAD_ALWAYS_INLINE void append_padded(std::string_view text) {
-    if (TOKLOAD_UNLIKELY(text.size() > 16)) return append(spelling(), text);
+  void append_padded(std::string_view text) {
+    if (text.size() > 16) return append(spelling(), text);
     char* const to = spelling().room(16);
     std::memcpy(to, text.data(), 16);
     spelling().set_end(to + text.size());
   }
 
   /// Ends a token. Ids may come in any order, and leave holes.
-  TOKLOAD_ALWAYS_INLINE Status close(std::int64_t id, TokenKind kind = TokenKind::Normal) {
+  Status close(std::int64_t id, TokenKind kind = TokenKind::Normal) {
     const std::size_t bytes = spellings_.bytes.size() - spellings_.offsets.back();
-    if (TOKLOAD_UNLIKELY(static_cast<std::uint64_t>(id) >= limits::kTokens ||
-                         size() == limits::kTokens || bytes > limits::kTokenBytes)) {
+    if (static_cast<std::uint64_t>(id) >= limits::kTokens || size() == limits::kTokens ||
+        bytes > limits::kTokenBytes) {
       return refuse(id, bytes);
     }
-    if (TOKLOAD_UNLIKELY(static_cast<std::size_t>(id) != size() || !ids_.empty())) keep_id(id);
+    if (static_cast<std::size_t>(id) != size() || !ids_.empty()) keep_id(id);
     spellings_.close();
     kinds_.push_back(kind);
     return {};

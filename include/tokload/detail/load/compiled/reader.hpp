@@ -125,8 +125,8 @@ struct ArrayChecks {
 };
 
 /// The rules that tie one field to another. `Fields` has checked those of each alone.
-TOKLOAD_COLD inline void check_model(Reader& reader, const StoredVocabulary& vocabulary,
-                                     const spec::Model& model) {
+inline void check_model(Reader& reader, const StoredVocabulary& vocabulary,
+                        const spec::Model& model) {
   const auto* bpe = std::get_if<spec::Bpe>(&model);
   const char* fault = simd::run<ArrayChecks>(vocabulary, bpe ? bpe->merges : Table<spec::Merge>());
   reader.require(fault == nullptr, fault);
@@ -177,7 +177,7 @@ TOKLOAD_COLD inline Table<std::uint32_t> read_tables(Reader& reader, Spec& spec)
 }
 
 /// Bytes that are aligned and outlive the tokenizer.
-TOKLOAD_COLD inline Result<FileBytes> lasting_bytes(const FileBytes& file, bool borrow) {
+inline Result<FileBytes> lasting_bytes(const FileBytes& file, bool borrow) {
   if (file.owner != nullptr) return file;
   if (!borrow) return file.with_padding();
   if (reinterpret_cast<std::uintptr_t>(file.bytes.data()) % 8 == 0) return file;

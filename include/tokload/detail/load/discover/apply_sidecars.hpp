@@ -112,8 +112,7 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   return requests;
 }
 
-TOKLOAD_COLD inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars,
-                                          const LoadOptions& options) {
+inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOptions& options) {
   std::vector<TokenRequest> named = named_tokens(sidecars);
   TOKLOAD_ASSIGN(std::vector<TokenRequest> requests, listed_tokens(sidecars, named));
   if (spec.format == Format::TokenizerJson) {  // Then `tokenizers` gives the ids.
@@ -207,8 +206,7 @@ TOKLOAD_COLD inline void add_stop_ids(Spec& spec, std::string_view file, const J
 }  // namespace applying
 
 /// Errors name the sidecar or the option at fault.
-TOKLOAD_COLD inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars,
-                                          const LoadOptions& options) {
+inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOptions& options) {
   using namespace applying;
   TOKLOAD_TRY(add_all_tokens(spec, sidecars, options));
   assign_roles(spec, sidecars);

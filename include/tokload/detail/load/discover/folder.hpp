@@ -25,7 +25,7 @@ struct File : FileBytes {
     return bytes.substr(starts_with(bytes, utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0);
   }
   /// Fails unless `bytes` is all of the file.
-  [[nodiscard]] TOKLOAD_COLD Status check_size() const {
+  [[nodiscard]] Status check_size() const {
     if (file_size == bytes.size()) return {};
     if (file_size <= limits::kFileBytes) return explain(sniff(bytes), bytes);
     return fail(ErrorCode::LimitExceeded, {"is past the limit of ", limits::kFileBytes, " bytes"});

@@ -43,7 +43,7 @@ struct Sidecars {
   std::vector<std::string> files, notes;
 
   /// A field of config.json, or of the language model within a multimodal one.
-  [[nodiscard]] TOKLOAD_COLD const Json& model_field(std::string_view name) const {
+  [[nodiscard]] const Json& model_field(std::string_view name) const {
     for (const char* part : {"text_config", "llm_config", "language_config"}) {
       if (config[part][name]) return config[part][name];
     }
@@ -51,7 +51,7 @@ struct Sidecars {
   }
 
   /// tokenizer_class without its "Tokenizer" or "TokenizerFast"; empty if there is none.
-  [[nodiscard]] TOKLOAD_COLD std::string_view tokenizer_class() const {
+  [[nodiscard]] std::string_view tokenizer_class() const {
     std::string_view name = tokenizer_config["tokenizer_class"].string();
     if (name.empty()) name = config["tokenizer_class"].string();
     return name.substr(0, name.find("Tokenizer"));
@@ -72,7 +72,7 @@ class SidecarReader {
   /// `kind` is that of the file that they lie beside.
   SidecarReader(const Folder& folder, FileKind kind) : folder_(folder), kind_(kind) {}
 
-  TOKLOAD_COLD Result<Sidecars> read() && {
+  Result<Sidecars> read() && {
     Sidecars& all = sidecars_;
     TOKLOAD_TRY(read_json("tokenizer_config.json", all.tokenizer_config));
     if (!all.tokenizer_config["added_tokens_decoder"]) {  // It supersedes these two.

@@ -149,7 +149,7 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
 }
 
 /// What a file of this name usually is, or Other.
-TOKLOAD_COLD inline FileKind kind_by_name(std::string_view name) {
+inline FileKind kind_by_name(std::string_view name) {
   name.remove_prefix(name.rfind('/') + 1);
   if (name == "tokenizer.json") return FileKind::TokenizerJson;
   if (name == "tekken.json") return FileKind::Tekken;

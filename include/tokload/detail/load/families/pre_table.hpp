@@ -232,7 +232,7 @@ inline constexpr Row kRows[] = {
 #undef TOKLOAD_THOUSANDS
 
 /// Null for an unknown name.
-TOKLOAD_COLD inline const Row* find(std::string_view name) {
+inline const Row* find(std::string_view name) {
   for (const Row& row : kRows) {
     if (is_listed(row.names, name)) return &row;
   }

@@ -114,7 +114,7 @@ TOKLOAD_COLD inline Status add_extra_tokens(Spec& spec, const PieceFamily& famil
   return add_tokens(spec, std::move(requests));
 }
 
-TOKLOAD_COLD inline void add_tidying(Spec& spec, const PieceFamily& family, const Source& source) {
+inline void add_tidying(Spec& spec, const PieceFamily& family, const Source& source) {
   const bool is_uncased = family.extra == PieceFamily::Extra::UncasedTidying;
   if (!is_uncased && family.extra != PieceFamily::Extra::Tidying) return;
   spec.normalizers.push_back(replace_text("``", "\""));

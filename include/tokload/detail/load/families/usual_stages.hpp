@@ -35,7 +35,7 @@ TOKLOAD_COLD inline void add_sentencepiece_normalizer(Spec& spec,
   if (escapes) spec.normalizers.push_back(replace_text(" ", utf8::kSpaceMark));
 }
 
-TOKLOAD_COLD inline spec::Bpe scored_bpe(TokenId unk, bool byte_fallback) {
+inline spec::Bpe scored_bpe(TokenId unk, bool byte_fallback) {
   spec::Bpe bpe;
   bpe.order = spec::Bpe::Order::Scores;
   bpe.unk = unk;
@@ -74,12 +74,12 @@ TOKLOAD_COLD inline void add_step(Spec& spec, pre::Op op, std::string_view patte
 }
 
 /// Ends the stages of a byte-level model whose text has been cut into words.
-TOKLOAD_COLD inline void add_byte_level(Spec& spec) {
+inline void add_byte_level(Spec& spec) {
   spec.pre_tokenizers.push_back(spec::ByteLevel{false, true, false});
 }
 
 /// Gives a BPE model the stages and the options that `row` stands for.
-TOKLOAD_COLD inline void add_stages(Spec& spec, const pre::Row& row) {
+inline void add_stages(Spec& spec, const pre::Row& row) {
   bool spells_bytes = false, prefixes = false;
   for (const pre::Step& step : row.steps) {
     add_step(spec, step.op, step.pattern);
@@ -111,7 +111,7 @@ inline bool is_marker(std::string_view token) {
 }
 
 /// BERT's model and stages, but not its framing.
-TOKLOAD_COLD inline void add_bert_stages(Spec& spec, spec::BertNormalizer normalizer) {
+inline void add_bert_stages(Spec& spec, spec::BertNormalizer normalizer) {
   spec.model = spec::WordPiece{spec.roles.unk, "##"};
   spec.normalizers.push_back(normalizer);
   spec.pre_tokenizers.push_back(spec::BertPreTokenizer{});

@@ -42,8 +42,8 @@ class Cursor {
   [[nodiscard]] bool ok() const { return ok_; }
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
-  TOKLOAD_ALWAYS_INLINE std::string_view take(std::uint64_t count, std::size_t size_each = 1) {
-    if (TOKLOAD_UNLIKELY(count > rest_.size() / size_each)) {
+  std::string_view take(std::uint64_t count, std::size_t size_each = 1) {
+    if (count > rest_.size() / size_each) {
       ok_ = false;
       rest_.remove_prefix(rest_.size());
       return rest_;
@@ -53,11 +53,11 @@ class Cursor {
     return taken;
   }
   template <class T>
-  TOKLOAD_ALWAYS_INLINE T number() {
+  T number() {
     const std::string_view bytes = take(sizeof(T));
     return bytes.empty() ? T{} : load<T>(bytes.data());
   }
-  TOKLOAD_ALWAYS_INLINE std::string_view string() { return take(number<std::uint64_t>()); }
+  std::string_view string() { return take(number<std::uint64_t>()); }
 
  private:
   std::string_view rest_;
@@ -117,7 +117,7 @@ struct Metadata {
     return found;
   }
 
-  [[nodiscard]] TOKLOAD_COLD Tensors tensors() const {
+  [[nodiscard]] Tensors tensors() const {
     Tensors found;
     Cursor table(rest);
     for (std::uint64_t at = 0; at < tensor_count && table.ok(); ++at) {
@@ -219,8 +219,8 @@ class Keys {
   [[nodiscard]] const Status& status() const { return status_; }
 
   /// Empty if absent.
-  TOKLOAD_COLD TOKLOAD_NOINLINE std::string_view text(std::string_view name,
-                                                      std::string_view prefix = kTokenizer) {
+  TOKLOAD_NOINLINE std::string_view text(std::string_view name,
+                                         std::string_view prefix = kTokenizer) {
     const Entry* entry = checked(prefix, name, false, true);
     return entry != nullptr ? entry->string() : std::string_view();
   }
@@ -236,8 +236,8 @@ class Keys {
   const Entry* numbers(std::string_view name) { return checked(kTokenizer, name, true, false); }
 
  private:
-  TOKLOAD_COLD TOKLOAD_NOINLINE const Entry* checked(std::string_view prefix, std::string_view name,
-                                                     bool is_array, bool is_string) {
+  TOKLOAD_NOINLINE const Entry* checked(std::string_view prefix, std::string_view name,
+                                        bool is_array, bool is_string) {
     const Entry* entry = metadata_.find(prefix, name);
     if (entry == nullptr || entry->count == 0) return nullptr;
     if (entry->is_array == is_array &&

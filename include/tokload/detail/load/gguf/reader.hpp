@@ -16,7 +16,7 @@ class Reader {
   Reader(const Source& source, const Metadata& metadata, Spec& spec)
       : source_(source), keys_(metadata), spec_(spec) {}
 
-  TOKLOAD_COLD Status read() {
+  Status read() {
     const std::string_view embedded = keys_.text("json", "tokenizer.huggingface.");
     const Status read = embedded.empty() ? read_listed() : read_embedded(embedded);
     TOKLOAD_TRY(keys_.status());  // A key of the wrong type explains whatever else went wrong.
@@ -33,7 +33,7 @@ class Reader {
  private:
   using Prepend = spec::Metaspace::Prepend;
 
-  TOKLOAD_COLD Status read_embedded(std::string_view json) {
+  Status read_embedded(std::string_view json) {
     File file;
     static_cast<FileBytes&>(file) = FileBytes::borrow(json);
     Result<Spec> embedded = read_tokenizer_json(file);
@@ -185,7 +185,7 @@ class Reader {
     return prefixes;
   }
 
-  TOKLOAD_COLD Status read_bert() {
+  Status read_bert() {
     const std::optional<double> lowercase = keys_.number("normalizer.lowercase");
     const bool lowers = lowercase ? *lowercase != 0 : !is_cased(spec_);
     add_bert_stages(spec_, {true, true, keys_.flag("normalizer.strip_accents", lowers), lowers});
@@ -222,7 +222,7 @@ class Reader {
 
 namespace tokload::TOKLOAD_DETAIL {
 
-TOKLOAD_COLD inline Status read_gguf(const Source& source, Spec& spec) {
+inline Status read_gguf(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(const gguf::Metadata metadata, gguf::parse_metadata(source.file));
   return gguf::Reader(source, metadata, spec).read();
 }

@@ -67,7 +67,7 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Mod
   for (std::size_t id = 0; id < tokens->count; ++id) {
     std::string_view token = cursor.string();
     TokenKind kind = TokenKind::Normal;
-    if (const double type = kinds != nullptr ? kinds->number(id) : 0; TOKLOAD_UNLIKELY(type != 1)) {
+    if (const double type = kinds != nullptr ? kinds->number(id) : 0; (type != 1)) {
       kind = type >= 2 && type <= 6 ? static_cast<TokenKind>(static_cast<int>(type))
                                     : guess_kind(token, model);
       if (token.empty() || is_filler(token, id)) kind = TokenKind::Hole;
@@ -109,7 +109,7 @@ TOKLOAD_NOINLINE inline Result<Table<spec::Merge>> read_merges(const Entry& merg
 }
 
 /// The id under "<name>_token_id", or kNoToken if it is absent or is no token's.
-TOKLOAD_COLD inline TokenId read_id(Keys& keys, std::string_view name, Spec& spec) {
+inline TokenId read_id(Keys& keys, std::string_view name, Spec& spec) {
   const std::string key = concat({name, "_token_id"});
   const std::optional<double> id = keys.number(key);
   if (id && *id >= 0 && *id < static_cast<double>(spec.vocab_size()))
@@ -203,7 +203,7 @@ TOKLOAD_COLD inline Status read_chat_templates(const Metadata& metadata, Spec& s
   return {};
 }
 
-TOKLOAD_COLD inline Status read_model_size(Keys& keys, Spec& spec) {
+inline Status read_model_size(Keys& keys, Spec& spec) {
   const std::optional<double> declared =
       keys.number(".vocab_size", keys.text("architecture", "general."));
   const double rows =

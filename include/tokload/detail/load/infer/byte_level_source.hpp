@@ -11,7 +11,7 @@ namespace tokload::TOKLOAD_DETAIL {
 class ByteLevelSource {
  public:
   /// `spec` has its format, its vocabulary and a BPE model.
-  TOKLOAD_COLD ByteLevelSource(Spec& spec, const Source& source)
+  ByteLevelSource(Spec& spec, const Source& source)
       : spec_(spec), source_(source), known_(recognise(spec)) {
     // The config tells apart models that share a vocabulary, as OPT shares RoBERTa's.
     family_ = family_in_config(source.sidecars);
@@ -33,7 +33,7 @@ class ByteLevelSource {
   }
 
   /// The family's special tokens and roles, and over them those of the sidecars and the options.
-  TOKLOAD_COLD Status add_special_tokens() {
+  Status add_special_tokens() {
     if (known_ != nullptr && !source_.config("added_tokens_decoder")) {
       TOKLOAD_TRY(add_tokens(spec_, special_tokens_of(*known_, spec_.vocabulary)));
     }
@@ -41,7 +41,7 @@ class ByteLevelSource {
     return source_.complete(spec_);
   }
 
-  TOKLOAD_COLD Status add_stages() {
+  Status add_stages() {
     const pre::Row* stated = nullptr;
     if (known_ == nullptr && is_clip()) {
       stated = splitting::note_row(spec_, pre::find("clip"), {"the tokens have CLIP's shape"});

@@ -6,7 +6,7 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 /// Whether a WordPiece vocabulary keeps capitals. It notes the evidence.
-TOKLOAD_COLD inline bool is_cased(Spec& spec) {
+inline bool is_cased(Spec& spec) {
   const Strings& spellings = spec.vocabulary.spellings();
   std::size_t capitals = 0;
   for (std::size_t id = 0; id < spellings.size(); ++id) {

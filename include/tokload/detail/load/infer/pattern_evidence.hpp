@@ -43,7 +43,7 @@ class PatternEvidence {
 
   /// Whether a pattern that a config implies is believable. Published vocabularies have up to one
   /// token in a hundred that their own pattern cuts, and a small one proves little.
-  [[nodiscard]] TOKLOAD_COLD bool allows(const pre::Row& row) const {
+  [[nodiscard]] bool allows(const pre::Row& row) const {
     return cuts_at_most(row, std::max<std::size_t>(tokens_.size() / 40, 1000));
   }
 

@@ -31,8 +31,8 @@ TOKLOAD_COLD inline const PieceFamily* piece_family_named_by(const Sidecars& sid
 }
 
 /// The family that the sidecars show, if the pieces fit it; or null.
-TOKLOAD_COLD inline const PieceFamily* piece_family_of(const SentencePieceProto& proto,
-                                                       const Sidecars& sidecars) {
+inline const PieceFamily* piece_family_of(const SentencePieceProto& proto,
+                                          const Sidecars& sidecars) {
   const PieceFamily* family = piece_family_named_by(sidecars);
   if (family == nullptr || family->dropped == 0) return family;
   const auto& pieces = proto.pieces;

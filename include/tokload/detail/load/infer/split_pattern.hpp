@@ -42,8 +42,8 @@ inline bool is_name(std::string_view pattern) {
   return pattern.find_first_of("\\[(|*+?{^$ ") == pattern.npos;
 }
 
-TOKLOAD_COLD inline const pre::Row* note_row(Spec& spec, const pre::Row* row,
-                                             std::initializer_list<MessagePart> reason) {
+inline const pre::Row* note_row(Spec& spec, const pre::Row* row,
+                                std::initializer_list<MessagePart> reason) {
   spec.notes.push_back(concat({"The split pattern is ", row->name(), ": ", concat(reason), "."}));
   return row;
 }
@@ -70,7 +70,7 @@ TOKLOAD_COLD inline Result<const pre::Row*> infer_row(Spec& spec, const Source& 
 }
 
 /// A list of every way to make each token comes from a rank file, whose words are looked up whole.
-TOKLOAD_COLD inline void infer_whole_words(Spec& spec) {
+inline void infer_whole_words(Spec& spec) {
   auto& bpe = *std::get_if<spec::Bpe>(&spec.model);
   const Buffer<std::uint8_t> made = made_by_merging(spec);
   const auto made_count = static_cast<std::size_t>(std::count(made.begin(), made.end(), 1));

@@ -43,7 +43,7 @@ class TokenOrder {
   [[nodiscard]] bool is_proven() const { return is_proven_; }
 
   /// If any token did, the vocabulary came from a rank file, and every way to make a token counts.
-  [[nodiscard]] TOKLOAD_COLD Table<spec::Merge> merges() && {
+  [[nodiscard]] Table<spec::Merge> merges() && {
     if (failures_ != 0) return derive_merges(vocabulary_, spec::Bpe::Order::Ids);
     return std::move(merges_);
   }

@@ -60,7 +60,7 @@ TOKLOAD_COLD inline Status sort_pieces(Spec& spec, SentencePieceProto& proto) {
   return add_tokens(spec, std::move(special));
 }
 
-TOKLOAD_COLD inline spec::Model make_model(const SentencePieceProto& proto, TokenId unk) {
+inline spec::Model make_model(const SentencePieceProto& proto, TokenId unk) {
   using Unit = spec::WordLevel::Unit;
   if (proto.type == Type::Unigram) {
     return spec::Unigram{spec::Unigram::Dialect::SentencePiece, unk, proto.byte_fallback};

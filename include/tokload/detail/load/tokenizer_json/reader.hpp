@@ -13,7 +13,7 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace tokenizer_json {
 
 /// Early files name no type, and `tokenizers` takes the first model whose fields are all there.
-TOKLOAD_COLD inline std::string model_type(const Fields& model, Spec& spec) {
+inline std::string model_type(const Fields& model, Spec& spec) {
   if (model.has("type")) return model.text("type");
   const bool has_word_pieces =
       model.has("continuing_subword_prefix") && model.has("max_input_chars_per_word");
@@ -87,7 +87,7 @@ TOKLOAD_COLD inline Side read_side(const Fields& settings) {
                                    : Side::Right;
 }
 
-TOKLOAD_COLD inline Truncation read_truncation(const Fields& settings) {
+inline Truncation read_truncation(const Fields& settings) {
   return {settings.count("max_length"), settings.count("stride", 0),
           settings.choice<Truncation::Strategy>("strategy",
                                                 {"LongestFirst", "OnlyFirst", "OnlySecond"}),
@@ -101,7 +101,7 @@ TOKLOAD_COLD inline Padding read_padding(const Fields& settings) {
           settings.id("pad_id", settings["pad_id"]), settings.count("pad_type_id", 0)};
 }
 
-TOKLOAD_COLD inline void check_top_level(const Fields& root, const Json& json, Spec& spec) {
+inline void check_top_level(const Fields& root, const Json& json, Spec& spec) {
   if (root.text("version", "1.0") != "1.0") {
     root.refuse("version",
                 concat({"is ", quote(root["version"].text()), ", and only 1.0 is known"}),

@@ -30,33 +30,33 @@ inline constexpr Shape kDecoderShapes[] = {
     {"pattern", "Replace"},   {"start", "Strip"},
 };
 
-TOKLOAD_COLD inline std::string type_of(const Fields& stage, Span<const Shape> shapes) {
+inline std::string type_of(const Fields& stage, Span<const Shape> shapes) {
   for (const Shape& shape : shapes) {
     if (!stage.has("type") && stage.has(shape.field)) return std::string(shape.type);
   }
   return stage.text("type");
 }
 
-TOKLOAD_COLD inline void refuse_type(const Fields& stage, std::string_view type) {
+inline void refuse_type(const Fields& stage, std::string_view type) {
   stage.refuse("", concat({"has the unknown type ", quote(type)}), ErrorCode::Unsupported);
 }
 
-TOKLOAD_COLD inline Pattern read_pattern(const Fields& stage) {
+inline Pattern read_pattern(const Fields& stage) {
   const Fields pattern = stage.object("pattern");
   if (pattern.has("Regex")) return {pattern.text("Regex"), Pattern::Syntax::Oniguruma};
   return {pattern.text("String"), Pattern::Syntax::Literal};
 }
 
-TOKLOAD_COLD inline Replace read_replace(const Fields& stage) {
+inline Replace read_replace(const Fields& stage) {
   return {read_pattern(stage), stage.text("content")};
 }
 
-TOKLOAD_COLD inline ByteLevel read_byte_level(const Fields& stage) {
+inline ByteLevel read_byte_level(const Fields& stage) {
   return {stage.flag("add_prefix_space"), stage.flag("trim_offsets", true),
           stage.flag("use_regex", true)};
 }
 
-TOKLOAD_COLD inline spec::Metaspace read_metaspace(const Fields& stage) {
+inline spec::Metaspace read_metaspace(const Fields& stage) {
   const bool prefixes = stage.flag("add_prefix_space", true);
   auto prepend = prefixes ? spec::Metaspace::Prepend::Always : spec::Metaspace::Prepend::Never;
   if (stage.has("prepend_scheme")) {
@@ -74,7 +74,7 @@ TOKLOAD_COLD inline Behavior read_behavior(const Fields& stage) {
       "behavior", {"Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"});
 }
 
-TOKLOAD_COLD inline spec::Normalizer read_normalizer(const Fields& stage, std::string_view type) {
+inline spec::Normalizer read_normalizer(const Fields& stage, std::string_view type) {
   if (type == "NFC") return UnicodeForm::Nfc;
   if (type == "NFD") return UnicodeForm::Nfd;
   if (type == "NFKC") return UnicodeForm::Nfkc;
@@ -227,8 +227,7 @@ inline constexpr StageList kStageLists[] = {
 };
 
 /// Reads a stage, or each of a Sequence. The JSON's own limit on nesting bounds the recursion.
-TOKLOAD_COLD inline void read_stage(const StageList& list, const Fields& stage, Spec& spec,
-                                    std::size_t& count) {
+inline void read_stage(const StageList& list, const Fields& stage, Spec& spec, std::size_t& count) {
   const std::string type = type_of(stage, list.shapes);
   if (type != "Sequence") {
     if (++count <= limits::kStages) return list.read(stage, type, spec);

@@ -96,7 +96,7 @@ class JsonVocabulary final : public JsonTables {
     return layout_ == Layout::VocabJson ? error : within("model.vocab", error);
   }
 
-  TOKLOAD_ALWAYS_INLINE Status add_token(const JsonRow& row) {
+  Status add_token(const JsonRow& row) {
     const JsonRow::Cell &token = row.cells[0], &value = row.cells[1];
     if (row.size != 2 || !token.is_string || value.is_string) return refuse_token(row);
     std::optional<std::int64_t> id = static_cast<std::int64_t>(builder_->size());
@@ -121,7 +121,7 @@ class JsonVocabulary final : public JsonTables {
                                        quote(row.cells[1].text), ", not a whole number from 0 up"});
   }
 
-  TOKLOAD_ALWAYS_INLINE void add_merge(const JsonRow& row) {
+  void add_merge(const JsonRow& row) {
     const JsonRow::Cell &first = row.cells[0], &second = row.cells[1];
     if (row.size == 2 && first.is_string && second.is_string) {
       resolver_->add(first.text, second.text);

@@ -60,13 +60,12 @@ class DecoderMaker {
   }
 
  private:
-  TOKLOAD_COLD Status add(const Decoder* decoder) {
+  Status add(const Decoder* decoder) {
     decoders_.push_back(std::unique_ptr<const Decoder>(decoder));
     return {};
   }
 
-  TOKLOAD_COLD Status add_normalizer(const spec::Normalizer& spec,
-                                     std::optional<std::size_t> reach) {
+  Status add_normalizer(const spec::Normalizer& spec, std::optional<std::size_t> reach) {
     std::vector<std::unique_ptr<const Normalizer>> normalizers;
     TOKLOAD_TRY(make_normalizer(spec, normalizers));
     for (std::unique_ptr<const Normalizer>& normalizer : normalizers) {
@@ -97,7 +96,7 @@ class DecoderMaker {
 };
 
 /// Appends the decoders that do what `spec` says.
-TOKLOAD_COLD inline Status make_decoder(const spec::Decoder& spec, Decoders& decoders) {
+inline Status make_decoder(const spec::Decoder& spec, Decoders& decoders) {
   return std::visit(DecoderMaker(decoders), spec);
 }
 

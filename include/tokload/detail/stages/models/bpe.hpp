@@ -77,7 +77,7 @@ class Bpe final : public Model {
     for (std::size_t i = 0; i < words.size(); ++i) {
       std::uint32_t highest = 0;
       const TokenId* end = batch.write(i, out.ids.room(MergeBatch::kSymbols), highest);
-      if (TOKLOAD_LIKELY(highest < real_size_)) {
+      if (highest < real_size_) {
         out.ids.set_end(end);
       } else {
         TOKLOAD_TRY(merge_one(words[i], out));

@@ -14,8 +14,8 @@ namespace tokload::TOKLOAD_DETAIL {
 /// at some rank, and every merge that could take it, or a part of it across its borders, is later.
 class FirstSymbols {
  public:
-  TOKLOAD_COLD FirstSymbols(const SurfaceVocabulary& vocabulary, bool byte_fallback,
-                            RankedMerges& merges, const MergeTable& table)
+  FirstSymbols(const SurfaceVocabulary& vocabulary, bool byte_fallback, RankedMerges& merges,
+               const MergeTable& table)
       : byte_level_(vocabulary.surface() == Surface::Bytes) {
     TableStore& store = vocabulary.store();
     const auto ids_valid = [&](const Table<std::uint32_t>& entries, std::size_t count) {
@@ -119,10 +119,9 @@ class FirstSymbols {
         const utf8::Char next =
             byte_of(*at) >> 4 == 0xE ? utf8::Char{utf8::decode_sized<3>(at), 3} : utf8::decode(at);
         const char* const char_end = at + next.size;
-        const std::uint32_t entry =
-            TOKLOAD_LIKELY(next.size < 4 && char_end <= end) ? chars[next.code] : kNever;
+        const std::uint32_t entry = (next.size < 4 && char_end <= end) ? chars[next.code] : kNever;
         const std::uint32_t right = border_before(char_end) | (char_end >= end ? kLatest : 0);
-        if (TOKLOAD_LIKELY(entry >> kTimeShift < lesser(left, right))) {
+        if (entry >> kTimeShift < lesser(left, right)) {
           *out++ = entry & kNone;
           *scripts++ = MergeTable::kScriptOf[byte_of(*at)];
         } else if (ByteLevel || next.size < 4) {

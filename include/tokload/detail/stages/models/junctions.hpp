@@ -18,8 +18,7 @@ class Junctions {
     std::string_view sticky_token;
   };
 
-  TOKLOAD_COLD Junctions(const SurfaceVocabulary& vocabulary, Ties ties)
-      : cuts_wide_(!ties.unknown_runs) {
+  Junctions(const SurfaceVocabulary& vocabulary, Ties ties) : cuts_wide_(!ties.unknown_runs) {
     wide_leads_.add(kFirstWideLead, kLastWideLead);
     bytes_ = vocabulary.store().get<std::uint8_t>(
         "junctions.bytes", [&] { return make_bytes(vocabulary.forms(), ties); },

@@ -45,9 +45,7 @@ class ModelMaker {
     made_.forms = vocabulary.forms();
   }
 
-  TOKLOAD_COLD void add(const spec::WordPiece& model) {
-    set(new WordPiece(model, vocabulary_), model.unk);
-  }
+  void add(const spec::WordPiece& model) { set(new WordPiece(model, vocabulary_), model.unk); }
   TOKLOAD_COLD void add(const spec::WordLevel& model) {
     set(new WordLevel(model, vocabulary_), model.unk);
   }
@@ -63,7 +61,7 @@ class ModelMaker {
     made_.path = unigram;
   }
 
-  TOKLOAD_COLD void add(const spec::Bpe& model) {
+  void add(const spec::Bpe& model) {
     RankedMerges merges(model, vocabulary_.spelled());
     set(new Bpe(model, vocabulary_, merges, real_size_), model.unk);
     status_ = std::move(merges.status);

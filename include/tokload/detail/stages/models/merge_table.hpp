@@ -52,7 +52,7 @@ class MergeTable {
    public:
     Pairs() = default;
     /// The tags of the first bucket are the numbers of homes in each region.
-    TOKLOAD_COLD Pairs(const Bucket* buckets, std::size_t count, std::size_t vocab_size)
+    Pairs(const Bucket* buckets, std::size_t count, std::size_t vocab_size)
         : id_bits_(id_bits_for(vocab_size)),
           id_mask_(to_u32(low_bits(id_bits_))),
           multiplier_(0x9E3779B97F4A7C15 * (2 * std::uint64_t{count} + 1) << (64 - 2 * id_bits_)) {
@@ -77,7 +77,7 @@ class MergeTable {
       for (;; ++query.home) {
         const std::uint32_t rank =
             query.home->ranks[find_in_seven(query.home->tags.data(), query.tag)];
-        if (TOKLOAD_LIKELY(rank != kOverflow)) return rank;
+        if (rank != kOverflow) return rank;
       }
     }
 
@@ -202,7 +202,7 @@ class MergeTable {
     for (;; ++bucket) {
       std::uint32_t& count = bucket->tags[7];
       const std::uint32_t place = lesser(find_in_seven(bucket->tags.data(), tag), count);
-      if (TOKLOAD_LIKELY(place < 7)) {
+      if (place < 7) {
         bucket->tags[place] = tag;
         bucket->ranks[place] = rank;
         count += place == count ? 1 : 0;

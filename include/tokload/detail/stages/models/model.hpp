@@ -25,7 +25,7 @@ struct ModelOutput {
 
   TOKLOAD_ALWAYS_INLINE void add(TokenId id, std::size_t begin, std::size_t end) {
     ids.push_back(id);
-    if (TOKLOAD_UNLIKELY(wants_spans)) spans.push_back({to_u32(begin), to_u32(end)});
+    if (wants_spans) spans.push_back({to_u32(begin), to_u32(end)});
   }
 
   /// Makes the last token but one cover the last as well.

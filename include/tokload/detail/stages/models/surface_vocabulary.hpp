@@ -20,8 +20,7 @@ enum class Surface : std::uint8_t {
 /// A vocabulary, with each token as it looks in the text that the model gets.
 class SurfaceVocabulary {
  public:
-  TOKLOAD_COLD SurfaceVocabulary(const spec::Vocabulary& vocabulary, Surface surface,
-                                 TableStore& store)
+  SurfaceVocabulary(const spec::Vocabulary& vocabulary, Surface surface, TableStore& store)
       : vocabulary_(vocabulary), surface_(surface), store_(store), forms_(vocabulary.spellings()) {
     if (surface == Surface::Spelled) return;
     std::optional<Strings> made;

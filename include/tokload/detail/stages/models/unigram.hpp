@@ -16,7 +16,7 @@ namespace tokload::TOKLOAD_DETAIL {
 /// what size of sum its answer is the same, which makes it exact to cut a piece and cache words.
 class Unigram final : public Model {
  public:
-  TOKLOAD_COLD Unigram(const spec::Unigram& spec, const SurfaceVocabulary& vocabulary)
+  Unigram(const spec::Unigram& spec, const SurfaceVocabulary& vocabulary)
       : spec_(spec),
         in_float_(spec.dialect == spec::Unigram::Dialect::SentencePiece),
         forms_(vocabulary.forms()),
@@ -133,7 +133,7 @@ class Unigram final : public Model {
       std::size_t to = from;
       while (to < char_end && trie_.step(node, text[to])) ++to;
       const bool goes_on = to == char_end;
-      if (TOKLOAD_UNLIKELY(!goes_on || node.ending == 0)) {
+      if (!goes_on || node.ending == 0) {
         const bool taken =
             offer(steps[char_end], static_cast<Stored>(before + unknown_score_), from, kNoToken);
         if (taken && spec_.unk == kNoToken) return false;
@@ -162,7 +162,7 @@ class Unigram final : public Model {
     };
     bool retraceable = true;
     for (std::uint32_t begin = 0, end = next; end != 0; begin = end, end = steps[end].from) {
-      if (TOKLOAD_LIKELY(!is_unknown(end))) {
+      if (!is_unknown(end)) {
         const TokenId id = steps[end].id;
         out.add(id, begin, end);
         retraceable &= !spec_.byte_fallback || path_scores_[to_u32(id)] == scores_[to_u32(id) + 1];

@@ -8,7 +8,7 @@ namespace tokload::TOKLOAD_DETAIL {
 /// One token for each word or, for SentencePiece's word and char models, each unit of the text.
 class WordLevel final : public Model {
  public:
-  TOKLOAD_COLD WordLevel(const spec::WordLevel& spec, const SurfaceVocabulary& vocabulary)
+  WordLevel(const spec::WordLevel& spec, const SurfaceVocabulary& vocabulary)
       : spec_(spec),
         index_(vocabulary.make_index()),
         byte_tokens_(vocabulary.byte_tokens(spec.byte_fallback)),

@@ -15,7 +15,7 @@ namespace tokload::TOKLOAD_DETAIL::normalizers {
 /// are done to one character at a time: the marks that NFD would reorder are nearly all dropped.
 class BertNormalizer final : public Normalizer {
  public:
-  TOKLOAD_COLD explicit BertNormalizer(const spec::BertNormalizer& options) {
+  explicit BertNormalizer(const spec::BertNormalizer& options) {
     if (options.clean_text) steps_ |= unicode::kBertControl | unicode::kBertSpace;
     if (options.handle_chinese_chars) steps_ |= unicode::kBertChinese;
     if (options.strip_accents) steps_ |= kDecomposing | unicode::kBertAccent;
@@ -29,7 +29,7 @@ class BertNormalizer final : public Normalizer {
   }
 
   Status apply(Rewriter& text, bool continues) const override {
-    if (TOKLOAD_UNLIKELY(!rewrite(text, steps_))) return apply_in_stages(text, continues);
+    if (!rewrite(text, steps_)) return apply_in_stages(text, continues);
     ascii_.apply(text.flush().bytes);
     return {};
   }

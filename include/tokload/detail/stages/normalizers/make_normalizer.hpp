@@ -50,13 +50,13 @@ class Maker {
     return add(new Precompiled(std::move(map)));
   }
 
-  TOKLOAD_COLD Status operator()(const spec::SentencePieceNormalizer& spec) {
+  Status operator()(const spec::SentencePieceNormalizer& spec) {
     TOKLOAD_ASSIGN(Charsmap map, Charsmap::parse(spec.charsmap));
     return add(new SentencePiece(spec, std::move(map)));
   }
 
  private:
-  TOKLOAD_COLD TOKLOAD_NOINLINE Status add(const Normalizer* step) {
+  TOKLOAD_NOINLINE Status add(const Normalizer* step) {
     steps_.push_back(std::unique_ptr<const Normalizer>(step));
     return {};
   }

@@ -17,7 +17,7 @@ namespace tokload::TOKLOAD_DETAIL::normalizers {
 /// longest rule, or else one character. Only the units that may change are visited.
 class SentencePiece final : public Normalizer {
  public:
-  TOKLOAD_COLD SentencePiece(const spec::SentencePieceNormalizer& options, Charsmap map)
+  SentencePiece(const spec::SentencePieceNormalizer& options, Charsmap map)
       : map_(std::move(map)),
         starts_(map_, RuleStarts::Of::AllRules),
         adds_prefix_(options.add_dummy_prefix && !options.whitespace_as_suffix),

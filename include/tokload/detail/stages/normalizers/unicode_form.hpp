@@ -36,7 +36,7 @@ class UnicodeForm final : public Normalizer {
           (previous_end == at) & (traits.rank != 0) & (traits.rank < previous_rank);
       previous_end = at + next.size;
       previous_rank = traits.rank;
-      if (TOKLOAD_UNLIKELY(out_of_order | ((traits.flags & may_change_) != 0))) {
+      if (out_of_order | ((traits.flags & may_change_) != 0)) {
         candidates.skip_to(rewrite_segment(text, at));
       }
     }

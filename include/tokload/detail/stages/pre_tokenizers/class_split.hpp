@@ -15,7 +15,7 @@ class ClassSplit final : public PreTokenizer {
     CharSet grouped;  ///< Each run is a piece.
   };
 
-  TOKLOAD_COLD explicit ClassSplit(const Classes& classes)
+  explicit ClassSplit(const Classes& classes)
       : flags_({classes.dropped, classes.alone, classes.grouped}) {}
 
   Status split(Pieces& pieces, Buffer<Range>& out) const override {

@@ -51,13 +51,13 @@ class PreTokenizerMaker {
   Status push(Args&&... args) {
     return push(std::unique_ptr<const PreTokenizer>(new Step(std::forward<Args>(args)...)));
   }
-  TOKLOAD_COLD TOKLOAD_NOINLINE Status push(std::unique_ptr<const PreTokenizer> step) {
+  TOKLOAD_NOINLINE Status push(std::unique_ptr<const PreTokenizer> step) {
     made_.steps.push_back(std::move(step));
     cut_first_ = {};
     return {};
   }
-  TOKLOAD_COLD TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
-                                                    const CharSet& grouped) {
+  TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
+                                       const CharSet& grouped) {
     return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped});
   }
 
@@ -67,50 +67,49 @@ class PreTokenizerMaker {
   }
 
   /// A stage that drops one class of characters, sets each of a second apart, and groups a third.
-  TOKLOAD_COLD Status add_classes(const CharSet& dropped, const CharSet& alone,
-                                  const CharSet& grouped) {
+  Status add_classes(const CharSet& dropped, const CharSet& alone, const CharSet& grouped) {
     made_.seam_rules.emplace_back(SplitRule{regex::Tree(dropped), Behavior::Removed});
     made_.seam_rules.emplace_back(SplitRule{regex::Tree(alone), Behavior::Isolated});
     made_.seam_rules.emplace_back(SplitRule{regex::Tree(grouped), Behavior::Contiguous});
     return push_classes(dropped, alone, grouped);
   }
 
-  TOKLOAD_COLD Status add(spec::Whitespace /*stage*/) {
+  Status add(spec::Whitespace /*stage*/) {
     return add_classes(unicode::white_space(), {}, unicode::word_chars());
   }
-  TOKLOAD_COLD Status add(spec::WhitespaceSplit /*stage*/) {
+  Status add(spec::WhitespaceSplit /*stage*/) {
     return add_classes(unicode::white_space(), {}, {});
   }
-  TOKLOAD_COLD Status add(spec::BertPreTokenizer /*stage*/) {
+  Status add(spec::BertPreTokenizer /*stage*/) {
     return add_classes(unicode::white_space(), unicode::bert_punctuation(), {});
   }
-  TOKLOAD_COLD Status add(const spec::CharDelimiterSplit& stage) {
+  Status add(const spec::CharDelimiterSplit& stage) {
     return add_classes(CharSet::of(stage.delimiter), {}, {});
   }
-  TOKLOAD_COLD Status add(spec::Digits stage) {
+  Status add(spec::Digits stage) {
     return add_split(regex::Tree(unicode::numeric()),
                      stage.individual ? Behavior::Isolated : Behavior::Contiguous, false);
   }
-  TOKLOAD_COLD Status add(spec::Punctuation stage) {
+  Status add(spec::Punctuation stage) {
     return add_split(regex::Tree(unicode::bert_punctuation()), stage.behavior, false);
   }
 
-  TOKLOAD_COLD Status add(spec::UnicodeScripts /*stage*/) {
+  Status add(spec::UnicodeScripts /*stage*/) {
     made_.seam_rules.emplace_back(WholePieceRule{});
     return push<UnicodeScripts>();
   }
-  TOKLOAD_COLD Status add(spec::FixedLength stage) {
+  Status add(spec::FixedLength stage) {
     made_.seam_rules.emplace_back(WholePieceRule{});
     return push<FixedLength>(stage.length);
   }
 
-  TOKLOAD_COLD Status add(const spec::Metaspace& stage) {
+  Status add(const spec::Metaspace& stage) {
     const std::string_view mark = folded_ ? std::string_view(" ") : stage.replacement;
     return push_metaspace({folded_ ? stage.replacement : " ", std::string(mark), stage.prepend,
                            stage.split, folded_ && follows_whitespace_split_});
   }
 
-  TOKLOAD_COLD Status add(spec::ByteLevel stage) {
+  Status add(spec::ByteLevel stage) {
     if (stage.add_prefix_space)
       TOKLOAD_TRY(push_metaspace({"", " ", spec::Metaspace::Prepend::Always, false, false}));
     if (stage.use_regex)
@@ -154,7 +153,7 @@ class PreTokenizerMaker {
     return {};
   }
 
-  TOKLOAD_COLD Status add_scanner(SplitFamily family) {
+  Status add_scanner(SplitFamily family) {
     if (can_cut_first(family)) {
       made_.steps.resize(made_.steps.size() - cut_first_.step_count);
       family.digits_cut_first = true;

@@ -68,8 +68,7 @@ class Metaspace final : public PreTokenizer {
     Range* next = out.room(pieces.ranges.size());
     for (const Range piece : pieces.ranges) {
       // The space that was dropped before a word can serve as its mark, which spares a copy.
-      if (TOKLOAD_LIKELY(borrows && piece.end <= source && piece.begin != 0 &&
-                         text[piece.begin - 1] == ' ')) {
+      if (borrows && piece.end <= source && piece.begin != 0 && text[piece.begin - 1] == ' ') {
         *next++ = {piece.begin - 1 + shift, piece.end + shift};
         continue;
       }

@@ -17,7 +17,7 @@ namespace tokload::TOKLOAD_DETAIL {
 /// Reads a pattern's alternatives in order, and compares each with the trees of known ones.
 class FamilyRecognizer {
  public:
-  TOKLOAD_COLD static std::optional<SplitFamily> recognize(const regex::Tree& pattern) {
+  static std::optional<SplitFamily> recognize(const regex::Tree& pattern) {
     FamilyRecognizer reader(pattern);
     if (!reader.read_words() || !reader.read_numbers() || !reader.read_punctuation() ||
         !reader.read_white_space()) {
@@ -27,7 +27,7 @@ class FamilyRecognizer {
   }
 
   /// The set of a pattern such as "[a-z]+" or "\p{N}{1,3}", if it takes from 1 to `most` of it.
-  TOKLOAD_COLD static const CharSet* run_of(const regex::Tree& pattern, std::uint32_t most) {
+  static const CharSet* run_of(const regex::Tree& pattern, std::uint32_t most) {
     const bool is_run = pattern.kind == regex::Kind::Repeat &&
                         pattern.greed != regex::Greed::Lazy && pattern.min == 1 &&
                         pattern.max == most && pattern.child().kind == regex::Kind::Set;
@@ -46,7 +46,7 @@ class FamilyRecognizer {
   }
 
   /// Makes a possessive repeat greedy where nothing after it could use what it gave back.
-  TOKLOAD_COLD static void relax(Tree& choice) {
+  static void relax(Tree& choice) {
     const Span<Tree> items =
         choice.kind == regex::Kind::Sequence ? Span<Tree>(choice.children) : Span<Tree>(&choice, 1);
     for (std::size_t at = 0; at < items.size(); ++at) {
@@ -66,7 +66,7 @@ class FamilyRecognizer {
   static CharSet set_of(std::string_view pattern) { return tree_of(pattern).set; }
 
   /// Passes the next alternative if it is `pattern`.
-  TOKLOAD_COLD bool take(std::string_view pattern) {
+  bool take(std::string_view pattern) {
     if (next_ == choices_.size() || choices_[next_] != tree_of(pattern)) return false;
     ++next_;
     return true;
@@ -160,7 +160,7 @@ class FamilyRecognizer {
     return set_words(Words::Cased, R"([\p{L}\p{M}])");
   }
 
-  TOKLOAD_COLD bool set_words(Words words, std::string_view letters) {
+  bool set_words(Words words, std::string_view letters) {
     family_.words = words;
     family_.letters = set_of(letters);
     return true;
