@@ -29,7 +29,7 @@ class Evaluator {
 
   /// The innermost node under way at a failure takes the blame.
   void note_failure(const Node& node) {
-    if ((!context_.ok()) && failed_at_ == nullptr) failed_at_ = &node;
+    if (!context_.ok() && failed_at_ == nullptr) failed_at_ = &node;
   }
 
   // Variables

@@ -67,7 +67,7 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Mod
   for (std::size_t id = 0; id < tokens->count; ++id) {
     std::string_view token = cursor.string();
     TokenKind kind = TokenKind::Normal;
-    if (const double type = kinds != nullptr ? kinds->number(id) : 0; (type != 1)) {
+    if (const double type = kinds != nullptr ? kinds->number(id) : 0; type != 1) {
       kind = type >= 2 && type <= 6 ? static_cast<TokenKind>(static_cast<int>(type))
                                     : guess_kind(token, model);
       if (token.empty() || is_filler(token, id)) kind = TokenKind::Hole;

@@ -119,7 +119,7 @@ class FirstSymbols {
         const utf8::Char next =
             byte_of(*at) >> 4 == 0xE ? utf8::Char{utf8::decode_sized<3>(at), 3} : utf8::decode(at);
         const char* const char_end = at + next.size;
-        const std::uint32_t entry = (next.size < 4 && char_end <= end) ? chars[next.code] : kNever;
+        const std::uint32_t entry = next.size < 4 && char_end <= end ? chars[next.code] : kNever;
         const std::uint32_t right = border_before(char_end) | (char_end >= end ? kLatest : 0);
         if (entry >> kTimeShift < lesser(left, right)) {
           *out++ = entry & kNone;

@@ -33,7 +33,7 @@ class CharFlags {
   }
 
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE std::uint8_t of(char32_t code) const {
-    return (code < kBasicPlane) ? basic_[code] : search(code);
+    return code < kBasicPlane ? basic_[code] : search(code);
   }
 
   template <class Block>

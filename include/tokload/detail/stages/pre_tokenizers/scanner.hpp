@@ -96,7 +96,7 @@ class BlockStarts {
   [[nodiscard]] Words words() const { return Shape::words(family_); }
 
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE Mask settled_bytes() const {
-    if ((rest_.size() <= kHorizon) && awkward_ == 0 && !family_.last_space_whole) return inside_;
+    if (rest_.size() <= kHorizon && awkward_ == 0 && !family_.last_space_whole) return inside_;
     const Mask before_awkward = (awkward_ - 1) & ~awkward_;
     const Mask anchors = ~spaces_ & inside_ & low_bits(kHorizon) & before_awkward;
     return ~Mask{0} >> (63 - highest_bit(anchors | 1)) & (anchors != 0 ? ~Mask{0} : 0);
@@ -133,7 +133,7 @@ class BlockStarts {
     if (!family_.newlines_end_space) return;
     // White space is one word up to its last newline, so only the last indent is apart.
     Mask indents = after(newlines_) & gaps;
-    for (Mask more = (gaps + indents) & newlines_; (more != 0); more &= more - 1) {
+    for (Mask more = (gaps + indents) & newlines_; more != 0; more &= more - 1) {
       indents ^= Mask{1} << highest_bit(indents & low_bits(lowest_bit(more)));
     }
     starts_ |= indents;
@@ -206,7 +206,7 @@ struct ScanKernel {
           out.push_back({word, piece.end});
           break;
         }
-        if (const unsigned restart = starts.restart(); (restart != 0)) {
+        if (const unsigned restart = starts.restart(); restart != 0) {
           base += restart;
         } else {
           base = word + rules.first_word(pieces.text[{word, piece.end}]);
