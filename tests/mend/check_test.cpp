@@ -55,7 +55,8 @@ TEST_CASE("a source that does not load is a finding, and one that is absent an e
   finds("unreadable", files_of("download-cut-short"));
   finds("unreadable", files_of("lfs-pointer"));
   finds("unreadable", llama({{"tokenizer_config.json", "{"}}));
-  finds("unreadable", llama({{"generation_config.json", "{"}}));
+  for (const char* name : {"generation_config.json", "config.json", "chat_template.jinja"})
+    finds("unreadable", llama({{name, "{\xFF"}}));
   CHECK(check(fixture("cases/tiktoken-pattern-unknown")).value().at(0).needs ==
         Remedy::GivePattern);
   CHECK(check(fixture("absent")).error().code() == ErrorCode::Io);

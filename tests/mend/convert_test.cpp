@@ -131,6 +131,20 @@ TEST_CASE("JSON loads as its source does, by the path that was given") {
   model.check_loads_from(name);
 }
 
+TEST_CASE("padding at the end of a GGUF's tokens becomes the model's size in JSON") {
+  const ChatModel model;
+  const fs::path padded = model.source.path() / "padded.gguf";
+  REQUIRE(convert(model.source.path(), Format::Gguf, padded));
+  REQUIRE(convert(padded, Format::TokenizerJson, model.target.path()));
+  model.check_loads_from("");
+}
+
+TEST_CASE("a conversion names the damaged sidecars that it goes without") {
+  const ChatModel model;
+  model.source.write("generation_config.json", "{");
+  CHECK(contains(model.convert_to("").value().notes.at(0), "generation_config.json"));
+}
+
 TEST_CASE("a file of another name gets only the sidecars that it needs") {
   const TemporaryFolder folder;
   for (const char* name : {"gpt2", "llama3"})

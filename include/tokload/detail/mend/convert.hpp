@@ -81,8 +81,8 @@ class Conversion {
 
     TOKLOAD_ASSIGN(const Sidecars old, sidecars_of(info_));
     outputs_.push_back({"tokenizer_config.json",
-                        write_tokenizer_config(spec_, info_, writer.added_tokens(),
-                                               choose_class(old), old.tokenizer_config.root()),
+                        write_tokenizer_config(spec_, info_, writer, choose_class(old),
+                                               old.tokenizer_config.root()),
                         requires_config_ || defines_folder()});
     // Settings for sampling that the destination has are kept, unless the source has its own.
     const JsonDocument present = folder.json("generation_config.json");
@@ -230,7 +230,11 @@ TOKLOAD_FUNCTION Result<Written> convert(const std::filesystem::path& source, Fo
                                          const std::filesystem::path& output,
                                          const ConvertOptions& options) {
   TOKLOAD_ASSIGN(const Tokenizer tokenizer, detail::load_whole(source, options.load));
-  return detail::Conversion(tokenizer, options).run(target, output);
+  TOKLOAD_ASSIGN(const detail::Sidecars sidecars, detail::sidecars_of(tokenizer.info()));
+  TOKLOAD_ASSIGN(Written written, detail::Conversion(tokenizer, options).run(target, output));
+  // The output lacks what the damaged ones held, and cannot say so when it is loaded.
+  written.notes.insert(written.notes.end(), sidecars.notes.begin(), sidecars.notes.end());
+  return written;
 }
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE

@@ -42,7 +42,6 @@ class Destination {
   [[nodiscard]] std::filesystem::path path_of(std::string_view name) const {
     return path_ / path_from_utf8(name);
   }
-  [[nodiscard]] bool has(std::string_view name) const { return folder_.has(name); }
   [[nodiscard]] bool has_sidecars() const { return !old_.empty(); }
 
   /// Empty if the file is absent or damaged.

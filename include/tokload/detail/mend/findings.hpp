@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "tokload/api/mend.hpp"
 #include "tokload/detail/support/errors.hpp"
 

@@ -12,7 +12,7 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Appends `file` from `start` on, a block at a time: mapping it would count as memory.
+/// Appends `file` from `start` on, a block at a time.
 inline Status copy_rest(const File& file, std::uint64_t start, OutputFile& output,
                         const RepairOptions& options) {
   // A block stays in the CPU's cache between its read and its write.

@@ -26,10 +26,9 @@ class SidecarReviewer {
 
   /// `template_writes_bos` says that chat prompts get their BOS whatever the files ask for.
   void run(bool template_writes_bos) {
-    if (folder_.has("generation_config.json") && !sidecars_.generation_config.root()) {
+    for (const std::string& damage : sidecars_.notes) {
       findings_
-          .problem("unreadable", {"generation_config.json cannot be read."},
-                   {"Any stop ids in it are lost."})
+          .problem("unreadable", {damage}, {"What it holds is lost, and other runtimes may fail."})
           .remedy = "Download or export the file again.";
     }
     review_size();

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "tokload/detail/load/infer/known_vocabulary.hpp"
-
 #include "tokload/detail/load/infer/token_order.hpp"
 #include "tokload/detail/mend/classes.hpp"
 #include "tokload/detail/mend/sidecar_review.hpp"

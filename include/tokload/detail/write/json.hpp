@@ -25,6 +25,13 @@ class JsonWriter {
   /// The added tokens, in the order in which they are written.
   [[nodiscard]] const std::vector<AddedToken>& added_tokens() const { return spec_.added_tokens; }
 
+  /// The ids that the file spans. Padding at the end of the source's list is not among them.
+  [[nodiscard]] std::size_t vocab_size() const {
+    const std::vector<AddedToken>& added = spec_.added_tokens;
+    return std::max(spellings_.size(),
+                    added.empty() ? 0 : std::size_t{1} + to_u32(added.back().id));
+  }
+
   Result<std::string> write() {
     JsonStages stages(spec_, losses_);
     std::vector<JsonText> added;
@@ -112,7 +119,7 @@ class JsonWriter {
           return known != kNoToken ? known == token.id : next++ == to_u32(token.id);
         });
     if (numbered_rightly) return;
-    spellings_.resize(std::max(spellings_.size(), std::size_t{1} + to_u32(added.back().id)));
+    spellings_.resize(vocab_size());
     for (const AddedToken& token : added) {
       if (const TokenId old = vocabulary.find(token.content);
           old != kNoToken && spellings_[to_u32(old)] == token.content) {

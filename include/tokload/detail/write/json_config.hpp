@@ -32,10 +32,11 @@ inline bool is_at_most(const std::vector<TokenId>& framing, TokenId id) {
 
 /// `added` are the tokens that tokenizer.json lists.
 inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
-                                          const std::vector<AddedToken>& added,
-                                          std::string_view tokenizer_class, const Json& old) {
+                                          const JsonWriter& json, std::string_view tokenizer_class,
+                                          const Json& old) {
   std::vector<JsonText::Member> members{{"tokenizer_class", tokenizer_class}};
   const Roles& roles = spec.roles;
+  const std::vector<AddedToken>& added = json.added_tokens();
   const auto added_token = [&added](TokenId id) {
     const auto has_id = [id](const AddedToken& token) { return token.id == id; };
     const auto token = std::find_if(added.rbegin(), added.rend(), has_id);
@@ -69,7 +70,7 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
     members.push_back({"add_eos_token", !info.suffix_ids.empty()});
   }
   members.push_back({"clean_up_tokenization_spaces", spec.clean_up_spaces});
-  if (info.model_vocab_size != info.vocab_size)
+  if (info.model_vocab_size != json.vocab_size())
     members.push_back({"model_vocab_size", info.model_vocab_size});
 
   std::vector<JsonText> templates;
