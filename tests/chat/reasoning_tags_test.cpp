@@ -88,6 +88,17 @@ TEST_CASE("a token with another job is no reasoning tag, though the template loo
           .empty());
 }
 
+TEST_CASE("a model's reasoning tags work under another template, unless they end its turns") {
+  const tokload::Tokenizer tokenizer = rendering::tokenizer_with({});
+  const auto prompt_of = [&](const std::string& text) {
+    const ChatRequest request{{{"assistant", "<think>a<result>"}}};
+    return marked(rendering::renderer_of(tokenizer, text).render(request).value());
+  };
+  CHECK(prompt_of(template_with("{{ c }}")) == "<|assistant|><think>[a<result>]<|end|>");
+  CHECK(prompt_of(template_with("{{ c }}<think>")) ==
+        "<|assistant|>[<think>a<result>]<think><|end|>");
+}
+
 TEST_CASE("reasoning tags are trusted in an assistant's content, and nowhere else") {
   const tokload::Tokenizer tokenizer = rendering::tokenizer_with(kTokens);
   const auto renderer = rendering::renderer_of(

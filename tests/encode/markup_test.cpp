@@ -82,6 +82,16 @@ TEST_CASE("plain text cannot become a role's token, or the closing form of BOS")
   for (const char* token : {"<b>", "</b>"}) CHECK(!is_barred(tokenizer, token));
 }
 
+TEST_CASE("plain text cannot become a token that a template could build from a role") {
+  std::string added;
+  for (const char* content : {"<|system|>", "[USER]", "<user_id>", "user:"})
+    added += (added.empty() ? "" : ",") + added_token(content, false);
+  const Tokenizer tokenizer = Tokenizer::load_memory(
+      json_with(R"({"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"})", added));
+  for (const char* token : {"<|system|>", "[USER]"}) CHECK(is_barred(tokenizer, token));
+  for (const char* token : {"<user_id>", "user:"}) CHECK(!is_barred(tokenizer, token));
+}
+
 TEST_CASE("plain text cannot become Phi-3's </s>, but keeps Gemma's HTML tags", "[real]") {
   CHECK(is_barred(Tokenizer::load(testing::real_data() / "models/phi-3"), "</s>"));
   CHECK(!is_barred(Tokenizer::load(testing::real_data() / "models/gemma3"), "</s>"));

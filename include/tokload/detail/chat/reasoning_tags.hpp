@@ -56,7 +56,9 @@ class ReasoningTagLearner {
   ReasoningTagLearner(const TokenizerFacts& facts, Render render)
       : facts_(facts), render_(std::move(render)) {}
 
-  ReasoningTags learn(std::string_view template_text) && {
+  /// `known` are the model's tags, as another of its templates showed them.
+  ReasoningTags learn(std::string_view template_text, const ReasoningTags& known) && {
+    for (const std::string_view tag : known) candidates_[key_of(tag)].marks_reasoning = true;
     list_candidates(template_text);
     if (candidates_.empty() || !rule_out_turn_markers()) return {};
     find_written_tags();

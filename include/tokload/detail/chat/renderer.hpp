@@ -44,7 +44,7 @@ class Renderer {
     if (options_.template_text) {
       if (!options_.template_name.empty())
         return fail(ErrorCode::InvalidArgument, {"template_name and template_text are both set"});
-      TOKLOAD_ASSIGN(usual_, prepare(*options_.template_text));
+      TOKLOAD_ASSIGN(usual_, prepare(*options_.template_text, own_reasoning_tags()));
       return {};
     }
     const bool named = !options_.template_name.empty();
@@ -58,12 +58,22 @@ class Renderer {
     return usual_ || for_tools_ ? Status() : missing_template();
   }
 
-  Result<Template> prepare(std::string_view text) const {
+  /// The model writes these under any template, also one that never mentions them.
+  [[nodiscard]] ReasoningTags own_reasoning_tags() const {
+    for (const ChatTemplateSource& source : facts_.templates) {
+      if (source.name != "default") continue;
+      const Result<Template> own = prepare(source.text);
+      return own ? own->reasoning_tags : ReasoningTags();
+    }
+    return {};
+  }
+
+  Result<Template> prepare(std::string_view text, const ReasoningTags& known = {}) const {
     TOKLOAD_ASSIGN(const std::shared_ptr<const Program> program, parse_template(text));
     ReasoningTagLearner learner(facts_, [&](const ChatRequest& request, std::string_view role) {
       return probe(*program, request, role);
     });
-    return Template{program, std::move(learner).learn(program->source)};
+    return Template{program, std::move(learner).learn(program->source, known)};
   }
 
   /// Renders a short conversation of our own, to learn from. Gives "" if that fails.

@@ -7,15 +7,10 @@
 #include "tokload/api/chat_options.hpp"
 #include "tokload/api/chat_request.hpp"
 #include "tokload/detail/chat/jinja/dict.hpp"
+#include "tokload/detail/encode/markup.hpp"
 #include "tokload/detail/support/json.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
-
-/// Roles that templates may build control tokens from, as in '<|' + message.role + '|>'. Any other
-/// role, unless it is trusted, is plain text like the rest of its message.
-inline constexpr std::string_view kOrdinaryRoles[] = {"system",    "developer", "user",
-                                                      "assistant", "model",     "tool",
-                                                      "function",  "ipython",   "observation"};
 
 /// JSON that a caller passed. Where a file would be malformed, this is an invalid argument.
 inline Result<JsonDocument> parse_argument(std::string_view json) {

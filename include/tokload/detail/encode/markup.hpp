@@ -13,6 +13,12 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// Roles that templates may build control tokens from, as in '<|' + message.role + '|>'. Any other
+/// role, unless it is trusted, is plain text like the rest of its message.
+inline constexpr std::string_view kOrdinaryRoles[] = {"system",    "developer", "user",
+                                                      "assistant", "model",     "tool",
+                                                      "function",  "ipython",   "observation"};
+
 /// The special tokens of a tokenizer, and the others that its roles and templates use as markup.
 class Markup {
  public:
@@ -66,24 +72,36 @@ class Markup {
   }
 
  private:
+  static bool is_name(char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+  }
+
   /// Vocabularies also add words, white space and punctuation as tokens, which any template holds.
   /// Markup has both a name and a symbol.
   static bool looks_like_markup(std::string_view content) {
-    const auto is_name = [](char c) {
-      return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-    };
-    const auto is_symbol = [&](char c) { return byte_of(c) > ' ' && !is_name(c); };
+    const auto is_symbol = [](char c) { return byte_of(c) > ' ' && !is_name(c); };
     const auto is_bracket = [](char c) { return c == '<' || c == '[' || c == '{'; };
     const bool named = std::any_of(content.begin(), content.end(), is_name);
     return content.size() >= 3 && (named ? std::any_of(content.begin(), content.end(), is_symbol)
                                          : is_bracket(content[0]));
   }
 
-  /// Also marks the special tokens.
+  /// Such as <|user|> or [SYSTEM], which a template can write without holding its spelling.
+  static bool names_speaker(std::string_view tag) {
+    if (tag[0] != '<' && tag[0] != '[') return false;
+    std::string name;
+    for (const char c : tag) {
+      if (is_name(c)) name += static_cast<char>(c | 0x20);
+    }
+    return std::count(std::begin(kOrdinaryRoles), std::end(kOrdinaryRoles), name) != 0;
+  }
+
+  /// Also marks the special tokens, and those that name a speaker.
   void list_tags(const Spec& spec) {
     const auto consider = [&](TokenId id, std::string_view content, bool special) {
-      if (special) is_markup_[to_u32(id)] = 1;
-      if (looks_like_markup(content)) tags_.push_back({id, content});
+      const bool is_tag = looks_like_markup(content);
+      if (special || (is_tag && names_speaker(content))) is_markup_[to_u32(id)] = 1;
+      if (is_tag) tags_.push_back({id, content});
     };
     for (const AddedToken& token : spec.added_tokens)
       consider(token.id, token.content, token.special);
