@@ -158,4 +158,24 @@ TEST_CASE("an id out of range leaves a stream as it was") {
   CHECK(stream.push(ids_of({"<0x96>"})[0]).value() == "\xC3\x96");
 }
 
+TEST_CASE("a skipped token that stops a stream leaves none of the text before it behind") {
+  std::mt19937 random(5);
+  const TokenId end = 2;
+  for (const DecoderList& stages : chains_to_try(random, 100)) {
+    const Decoding detokenizer = detokenizer_of(stages);
+    for (int round = 0; round < 20; ++round) {
+      Ids ids = random_ids(random);
+      ids.erase(std::remove(ids.begin(), ids.end(), end), ids.end());
+      const std::string whole = decode_plainly(detokenizer, ids, {true}, BadBytes::Replaced);
+      const std::string stop(detokenizer.tokens().spelling(end));
+      if (testing::contains(whole, stop)) continue;
+      ids.push_back(end);
+      StreamState state(true, {stop});
+      CAPTURE(ids);
+      REQUIRE(join_whole_characters(pieces_of(detokenizer, state, ids)) == whole);
+      REQUIRE(state.stopped_by == 0U);
+    }
+  }
+}
+
 }  // namespace stream_decoder_test

@@ -27,6 +27,11 @@ class StopStrings {
 
   [[nodiscard]] bool empty() const { return stops_.empty(); }
 
+  [[nodiscard]] bool has(std::string_view text) const {
+    return std::any_of(stops_.begin(), stops_.end(),
+                       [text](const Stop& stop) { return stop.text.text() == text; });
+  }
+
   void reset() {
     for (Stop& stop : stops_) {
       stop.matched = 0;

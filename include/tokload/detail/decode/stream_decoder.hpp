@@ -58,13 +58,16 @@ class StreamDecoder {
 
   TOKLOAD_NOINLINE Result<std::string_view> run_chain(Span<const TokenId> ids, bool ends_text) {
     if (state_.stopped_by) return std::string_view();
+    const TokenTable::Decoded token =
+        ids.empty() ? TokenTable::Decoded() : detokenizer_.tokens().decoded(ids[0]);
+    const std::string_view skipped = state_.skip_special && token.skippable ? token.text : "";
+    // The chain does not see a skipped token, and would keep what it holds back for ever.
+    ends_text = ends_text || (!skipped.empty() && state_.stops.has(skipped));
     const Borrowed<DecodeScratch> scratch;
     TOKLOAD_TRY(feed(ids, ends_text, state_.chain, *scratch));
     const std::string_view text = without_owed(view(scratch->text));
     note_rest();
-    const TokenTable::Decoded token =
-        ids.empty() ? TokenTable::Decoded() : detokenizer_.tokens().decoded(ids[0]);
-    return give(text, ends_text, state_.skip_special && token.skippable ? token.text : "");
+    return give(text, ends_text, skipped);
   }
 
   void note_rest() {
