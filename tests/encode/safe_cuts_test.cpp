@@ -121,6 +121,17 @@ TEST_CASE("words that are added as tokens leave cuts between the others") {
   }
 }
 
+TEST_CASE("a run of characters that a Unigram model gives as bytes is not cut") {
+  detail::Spec spec = spec_of(testing::fixture("pipelines/unigram-byte-fallback"));
+  spec.normalizers.clear();
+  spec.pre_tokenizers = {detail::spec::Metaspace{std::string(detail::utf8::kSpaceMark),
+                                                 detail::spec::Metaspace::Prepend::First, false}};
+  const Tokenizer tokenizer = build(with_tokens(spec, {}));
+  REQUIRE(has_cuts(tokenizer));
+  const std::string text = "the \uA66E\u3001\uA66E\uA66E\n\uA66E\uA66E and the train";
+  CHECK(in_chunks(tokenizer, text, 1, true) == in_chunks(tokenizer, text, text.size(), true));
+}
+
 TEST_CASE("stages and added tokens that are combined at random are cut only where that is safe") {
   namespace spec = detail::spec;
   using Prepend = spec::Metaspace::Prepend;

@@ -189,6 +189,9 @@ class SafeCuts {
     std::string left, right;
     utf8::append(left, seam.left);
     utf8::append(right, seam.right);
+    // Even as bytes, the tokens of a run of unknown characters each have the offsets of all of it.
+    if (model_.path != nullptr && !model_.path->knows(left) && !model_.path->knows(right))
+      return Verdict::Unsafe;
     return model_.junctions->joins(left.back(), right[0]) ? Verdict::Unsafe : Verdict::InsidePiece;
   }
 

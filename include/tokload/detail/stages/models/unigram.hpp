@@ -61,6 +61,11 @@ class Unigram final : public Model {
     return in_float_ ? static_cast<float>(sum) : sum;
   }
 
+  /// If not, `character` may be part of a run of unknown ones.
+  [[nodiscard]] bool knows(std::string_view character) const {
+    return trie_.longest(character).size == character.size();
+  }
+
   [[nodiscard]] std::size_t width(TokenId id) const override {
     const std::string_view form = forms_[to_u32(id)];
     return id == spec_.unk || parse_byte_token(form) ? 0 : form.size();
