@@ -73,7 +73,9 @@ TEST_CASE("a damaged sidecar is passed over, unless it could decide an id") {
   }
   // Only config.json would say that these pieces are XLM-R's, whose ids are shifted.
   Files files = {{"spiece.model", files_of("spm-unigram-own-normalizer").at("spiece.model")}};
-  for (const char* lost : {"", R"({"model_type": "xlm-rob)"}) {
+  const std::string zeros(64, '\0');
+  for (const std::string& lost : std::vector<std::string>{"", R"({"model_type": "xlm-rob)",
+                                                          R"({"archi)", "\xFF\xFE{", zeros}) {
     files["config.json"] = lost;
     check_refusal(load(files), {"config.json"});
   }

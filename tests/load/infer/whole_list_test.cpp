@@ -54,6 +54,14 @@ TEST_CASE("a last line may lack its end, unless it stops short") {
   check_ids(load(files), "merges-txt-hash-lines");
 }
 
+TEST_CASE("no rows are spare between a vocab.txt and its first added token") {
+  const auto load_with = [](std::size_t count) {
+    return load({{"vocab.txt", lines(count)}, {"added_tokens.json", R"({"<mask>": 1001})"}});
+  };
+  CHECK(load_with(1001).value().find("<mask>") == 1001);
+  check_refusal(load_with(950), {"cut off", "\"<mask>\" has the id 1001"});
+}
+
 TEST_CASE("the first added token shows where a rank file ends") {
   Files files = files_of("tiktoken-sparse-special-ids");
   const std::string whole = files["tiktoken.model"];
@@ -93,11 +101,24 @@ TEST_CASE("the start of a published list is refused, unless a config agrees", "[
   }
 }
 
+TEST_CASE("MPNet's vocab.txt cannot lose as few lines as padding would explain", "[real]") {
+  const std::string bert = read_file(real_data() / "models" / "bert-uncased" / "vocab.txt");
+  const std::string whole = "<s>\n<pad>\n</s>\n<unk>\n" + bert + "<mask>\n";
+  CHECK(load({{"vocab.txt", whole}}));
+  check_refusal(load({{"vocab.txt", first_lines(whole, 27000)}, {"config.json", with_rows(30527)}}),
+                {"is cut off", "MPNet"});
+}
+
 TEST_CASE("RoBERTa's merges.txt cannot lose its last lines", "[real]") {
   const fs::path folder = real_data() / "models" / "roberta";
-  check_refusal(load({{"vocab.json", read_file(folder / "vocab.json")},
-                      {"merges.txt", first_lines(read_file(folder / "merges.txt"), 49990)}}),
-                {"merges.txt is cut off"});
+  const auto load_with = [&folder](const std::string& merges) {
+    return load({{"vocab.json", read_file(folder / "vocab.json")}, {"merges.txt", merges}});
+  };
+  std::string merges = read_file(folder / "merges.txt");
+  check_refusal(load_with(first_lines(merges, 49990)), {"merges.txt is cut off"});
+  check_refusal(load_with(first_lines(merges, 50000)), {"merges.txt is cut off"});
+  // A program that takes this line for a comment saves a file without it.
+  CHECK(load_with(merges.erase(merges.find("\n# #\n"), 4)));
 }
 
 }  // namespace whole_list_test

@@ -102,14 +102,15 @@ class SidecarReader {
   [[nodiscard]] bool config_could_decide_ids() const {
     if (kind_ == FileKind::TokenizerJson || kind_ == FileKind::Tekken) return false;
     const Result<File> file = folder_.open("config.json");
-    const FileKind seen = file ? sniff(file->bytes) : FileKind::Empty;
-    if (seen == FileKind::Empty || seen == FileKind::WebPage) {
-      // Its content is lost, and it alone would name the family that numbers or frames the tokens.
-      return (kind_ == FileKind::SentencePiece || kind_ == FileKind::VocabJson) &&
-             sidecars_.tokenizer_class().empty();
-    }
+    const std::string_view text = file ? file->text() : std::string_view();
+    const bool is_cut = starts_with(skip_json_space(text), "{") && !ends_with(trim_end(text), "}");
+    const bool hides_keys = is_cut || is_mistake(sniff(text)) || text.find('\0') != text.npos;
+    // It alone would name the family that numbers or frames the tokens.
+    const bool is_needed = (kind_ == FileKind::SentencePiece || kind_ == FileKind::VocabJson) &&
+                           sidecars_.tokenizer_class().empty();
+    if (hides_keys && is_needed) return true;
     for (const char* key : {"model_type", "tokenizer_class", "architectures", "_name_or_path"}) {
-      if (has_json_key(file->bytes, concat({"\"", key, "\""}))) return true;
+      if (has_json_key(text, concat({"\"", key, "\""}))) return true;
     }
     return false;
   }

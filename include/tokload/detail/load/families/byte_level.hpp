@@ -55,7 +55,9 @@ struct KnownVocabulary {
   std::uint64_t hash;
   Span<const SpecialTokens> special_tokens = {};  ///< From the id `end` on.
   Scope scope = Scope::AnyFormat;
-  std::uint32_t merges = 0;  ///< Given where the ids do not follow them, and so hide a lost end.
+  /// What its last merge makes. Given where the ids do not follow the merges, and so hide a lost
+  /// end.
+  TokenId last_merged = kNoToken;
 };
 
 namespace families {
@@ -145,7 +147,7 @@ inline constexpr SpecialTokens kO200kTokens[] = {
 
 inline constexpr KnownVocabulary kKnown[] = {
     {&kGpt2, 0, 50256, 356722, 0x512E0FF4D2122665, kGpt2Tokens},
-    {&kRoberta, 4, 50264, 356777, 0x3ADF969195779523, {}, Scope::AnyFormat, 50000},
+    {&kRoberta, 4, 50264, 356777, 0x3ADF969195779523, {}, Scope::AnyFormat, 44556},
     {&kWhisper, 0, 50257, 394273, 0x792512D782124C02, kWhisperTokens},
     {&kClip, 0, 49406, 428677, 0xB7165FDDB3E5BDA7},
     {&kQwen, 0, 151643, 1369483, 0xFE96A9BFD2DF2AF8, kQwenTokens},

@@ -50,29 +50,31 @@ inline const PublishedList* published_start(const Spec& spec, std::size_t count)
 struct Witness {
   std::size_t end = 0;       ///< 0 if they do not say.
   std::size_t reserved = 0;  ///< Ids before `end` that may be special tokens which no file lists.
+  bool allows_spare = true;  ///< Whether many unused ids may lie before `end`.
   std::string words;
 };
 
 /// The first added token after the list, or else the model's size.
 inline Result<Witness> find_witness(const Spec& spec, const Source& source) {
   constexpr std::size_t kUsualReserved = 256;
+  const bool has_ranks = spec.format == Format::Tiktoken;
   TOKLOAD_ASSIGN(const auto listed, applying::listed_tokens(source.sidecars, {}));
   for (const TokenRequest& token : listed) {
     if (to_u32(token.id) < spec.vocabulary.size()) continue;
-    return Witness{to_u32(token.id), 0,
+    // Rank files reserve ids, but tokens that are added to a vocab.txt follow its last one.
+    return Witness{to_u32(token.id), 0, has_ranks,
                    concat({"the added token ", quote(token.content), " has the id ", token.id})};
   }
   const std::size_t rows = applying::declared_rows(source.sidecars);
-  return Witness{rows, spec.format == Format::Tiktoken ? kUsualReserved : 0,
+  return Witness{rows, has_ranks ? kUsualReserved : 0, true,
                  concat({"config.json has a vocab_size of ", rows})};
 }
 
-/// Models round their rows up to a multiple of a power of two. Many also have some rows to spare,
-/// which is less likely than a cut if the last line has no end.
-inline bool is_far_beyond(std::size_t end, std::size_t count, bool has_line_end) {
+/// Models round their rows up to a multiple of a power of two. Many also have rows to spare.
+inline bool is_far_beyond(std::size_t end, std::size_t count, bool allows_spare) {
   constexpr std::size_t kMostRounding = 1024, kMostSpare = 4096;
   const std::size_t rounding = std::min(end & (0 - end), kMostRounding);
-  const std::size_t spare = std::min(end / (has_line_end ? 8 : 128), kMostSpare);
+  const std::size_t spare = std::min(end / (allows_spare ? 8 : 128), kMostSpare);
   return end > count && end - count >= rounding && end - count > spare;
 }
 
@@ -97,7 +99,9 @@ inline Status check_list_is_whole(const Spec& spec, const Source& source) {
   const PublishedList* published = published_start(spec, has_line_end ? count : count - 1);
   if (published != nullptr && count > published->end) published = nullptr;
   const bool is_published = published != nullptr && count == published->end;
-  const bool is_far = is_far_beyond(witness.end, count + witness.reserved, has_line_end);
+  // Spare rows are less likely than a cut if the last line has no end.
+  const bool is_far =
+      is_far_beyond(witness.end, count + witness.reserved, has_line_end && witness.allows_spare);
   if (is_far && !is_published && given == 0) return cut_off(witness.words);
   if (published != nullptr && !is_published) {
     const std::size_t declared = given != 0 ? given : witness.end;

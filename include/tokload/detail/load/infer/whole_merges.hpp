@@ -23,7 +23,7 @@ inline bool splits_in_two(const spec::Vocabulary& vocabulary, std::string_view t
 /// merges.txt that is cut off at the end of a line is still well-formed. It shows in tokens that
 /// no merge makes, though two others would join into them. Healthy files have a few of those, but
 /// neither many nor a run of them after the last that a merge makes. One is too many if the last
-/// line stops short, or a published vocabulary has more merges.
+/// line stops short, or a published vocabulary's last merge is missing.
 TOKLOAD_COLD inline Status check_merges_are_whole(const Spec& spec, const File& file,
                                                   const KnownVocabulary* known) {
   const spec::Vocabulary& vocabulary = spec.vocabulary;
@@ -44,8 +44,9 @@ TOKLOAD_COLD inline Status check_merges_are_whole(const Spec& spec, const File& 
     in_tail += id >= tail;
     joinable_in_tail += joins && id >= tail;
   }
-  const std::size_t count = std::get_if<spec::Bpe>(&spec.model)->merges.size();
-  const bool is_suspect = ends_within_line(file) || (known != nullptr && count < known->merges);
+  const TokenId last_merged = known != nullptr ? known->last_merged : kNoToken;
+  const bool is_suspect =
+      ends_within_line(file) || (last_merged != kNoToken && explained[to_u32(last_merged)] == 0);
   const std::size_t allowed = is_suspect ? 0 : vocabulary.size() / 50;
   if (joinable <= allowed && joinable_in_tail * 10 <= in_tail * 9) return {};
   return fail(ErrorCode::Malformed, {"merges.txt is cut off or belongs to another vocabulary: ",
