@@ -2,7 +2,8 @@
 tools/test.sh -DTOKLOAD_WERROR=ON
 tools/try.sh
 [[ -n ${TOKLOAD_TEST_DATA:-} ]] || skip_part "published tokenizers, without TOKLOAD_TEST_DATA"
-command -v swift >/dev/null || skip_part "the Swift tests"
+{ command -v swift >/dev/null && pkg-config --exists simdjson; } || skip_part "the Swift tests"
+pkg-config --exists sentencepiece || skip_part "the tests beside libsentencepiece"
 if [[ -x ../shared/acceptance/conform ]]; then
   cases=$(ls ../shared/cases | grep -vFxf .ci/unmet_cases.txt)
   ../shared/acceptance/conform cases --tokload build/bin/tokload --only $cases

@@ -4,3 +4,13 @@ git ls-files 'include/*.hpp' 'tools/cli/*.cpp' ':!tools/cli/main.cpp' |
   sed 's/.*/#include "&"/' >"$unit"
 clang-tidy --quiet --config-file=.clang-tidy "$unit" -- -std=c++17 -I. -Iinclude -DTOKLOAD_WITH_RE2=1 \
   -DTOKLOAD_API=inline # The C functions are defined in headers on purpose.
+
+# The tests likewise, less the checks that object to Catch2's macros and to fixed seeds, or that
+# only matter for speed. Those that need libllama are left out.
+unit=$TOKLOAD_CI_OUT/tests.cpp
+git ls-files 'tests/*_test.cpp' tests/testing.cpp ':!tests/llama' | sed 's/.*/#include "&"/' >"$unit"
+tidy=(clang-tidy --quiet --config-file=.clang-tidy --header-filter='(tests|bench|examples)/'
+  --checks='-bugprone-chained-comparison,-bugprone-command-processor,-bugprone-random-generator-seed,-performance-*,-readability-container-size-empty')
+flags=(-std=c++17 -I. -Iinclude -Itests -DTOKLOAD_COMPILE_ONCE -DTOKLOAD_WITH_RE2=1
+  -DTOKLOAD_FIXTURES='""' -DTOKLOAD_COMMAND='""')
+"${tidy[@]}" "$unit" $(git ls-files 'tests/fuzz/*.cpp' 'bench/*.cpp' 'examples/*.cpp') -- "${flags[@]}"

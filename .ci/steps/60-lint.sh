@@ -7,7 +7,7 @@ ruff format --check --quiet
 for folder in $(git ls-files '*.py' | xargs -rn 1 dirname | sort -u); do
   mypy --no-error-summary "$folder"/*.py
 done
-if LC_ALL=C git grep -nP '[^\x00-\x7F]' -- '*.h' '*.c' '*.hpp' '*.cpp'; then
-  echo "These lines are not ASCII."
-  exit 1
-fi
+found=0
+LC_ALL=C git grep -nP '[^\x00-\x7F]' -- '*.h' '*.c' '*.hpp' '*.cpp' || found=$?
+[[ $found != 0 ]] || echo "These lines are not ASCII."
+[[ $found == 1 ]]
