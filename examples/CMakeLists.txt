@@ -3,8 +3,11 @@
 function(add_example name expected)
   tokload_add_program(example_${name} ${name}.cpp)
   if(TOKLOAD_BUILD_TESTS)
-    add_test(NAME example_${name} COMMAND example_${name} "${CMAKE_CURRENT_SOURCE_DIR}/tokenizer")
-    set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+    # A test that is judged by its output has its exit status ignored, so each is a test of its own.
+    foreach(test example_${name} example_${name}_output)
+      add_test(NAME ${test} COMMAND example_${name} "${CMAKE_CURRENT_SOURCE_DIR}/tokenizer")
+    endforeach()
+    set_tests_properties(example_${name}_output PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
   endif()
 endfunction()
 

@@ -43,10 +43,10 @@ std::vector<Twins> load_splitters() {
   std::set<std::string> patterns;
   for (const detail::pre::Row& row : detail::pre::kRows) {
     for (const detail::pre::Step& step : row.steps) {
-      if (step.op == detail::pre::Op::Split) patterns.insert(step.pattern);
+      if (step.op == detail::pre::Op::Split) patterns.emplace(step.pattern);
     }
   }
-  patterns.insert(detail::pre::kGpt2.pattern);
+  patterns.emplace(detail::pre::kGpt2.pattern);
   std::vector<Twins> twins;
   for (const std::string& pattern : patterns) {
     twins.push_back({splitter(pattern), splitter(pattern + "|a(?<!a)")});
@@ -58,10 +58,10 @@ std::vector<Twins> load_splitters() {
 Ids merge_plainly(const Tokenizer& tokenizer, const detail::spec::Bpe& bpe, std::string_view word) {
   Ids ids;
   for (const char& byte : word) ids.push_back(tokenizer.find_bytes({&byte, 1}));
-  for (const auto* merge = bpe.merges.begin(); merge != bpe.merges.end(); ++merge) {
+  for (const detail::spec::Merge& merge : bpe.merges) {
     for (std::size_t at = 1; at < ids.size(); ++at) {
-      if (ids[at - 1] != merge->left || ids[at] != merge->right) continue;
-      ids[at - 1] = merge->result;
+      if (ids[at - 1] != merge.left || ids[at] != merge.right) continue;
+      ids[at - 1] = merge.result;
       ids.erase(ids.begin() + static_cast<std::ptrdiff_t>(at));
     }
   }
@@ -100,7 +100,9 @@ void check_pipeline(const Twins& twins, std::string_view text) {
   require(*ids == full->ids, "portable code with offsets gives other ids");
   require(*ids == tokenizer.encode(text, bare), "cached words give other ids");
 
-  if (const std::size_t cut = tokenizer.last_safe_cut(text.substr(0, text.size() * 3 / 4))) {
+  Carry carry;
+  bare.carry = &carry;
+  if (const std::size_t cut = tokenizer.last_safe_cut(text.substr(0, text.size() * 3 / 4), bare)) {
     Ids parts = tokenizer.encode(text.substr(0, cut), bare);
     bare.continues = true;
     for (const TokenId id : tokenizer.encode(text.substr(cut), bare)) parts.push_back(id);

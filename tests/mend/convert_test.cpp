@@ -190,8 +190,7 @@ TEST_CASE("old sidecars are replaced only by force, and those that agree are lef
   model.target.write("config.json", config);
   model.target.write("chat_template.jinja", "mine");
   model.target.write("special_tokens_map.json", R"({"eos_token": "<unk>"})");
-  const fs::path generation =
-      model.target.write("generation_config.json", R"({"eos_token_id": 9, "top_k": 3})");
+  model.target.write("generation_config.json", R"({"eos_token_id": 9, "top_k": 3})");
   const Files before = contents_of(model.target.path());
   check_remedy(model.convert_to(""), Remedy::Force);
   CHECK(contents_of(model.target.path()) == before);

@@ -43,7 +43,8 @@ TEST_CASE("a file that is replaced by a rename is read as it was") {
   input.read_to(3);
   fs::rename(folder.write("b", "ABC"), folder.path() / "a");
   input.read_to(UINT64_MAX);
-  CHECK(std::string(std::move(input).finish().value().bytes) == "abcdef");
+  const auto whole = std::move(input).finish().value();
+  CHECK(std::string(whole.bytes) == "abcdef");
 }
 #endif
 

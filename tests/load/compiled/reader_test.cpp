@@ -260,7 +260,7 @@ TEST_CASE("a forged file is refused or harmless") {
         "pipelines/bert", "pipelines/word-level", "pipelines/unigram-byte-fallback",
         "cases/spm-unigram-own-normalizer", "cases/seed-gguf-llama-scores-no-merges"}) {
     const Tokenizer original = whole(fixture(name));
-    for (int left = rounds != nullptr ? std::atoi(rounds) : 40; left > 0; --left) {
+    for (int left = rounds != nullptr ? std::stoi(rounds) : 40; left > 0; --left) {
       const Result<Tokenizer> forged = open(forge(original, random));
       if (!forged) continue;
       ++loaded;
