@@ -7,8 +7,7 @@
 //   COLD            Compiles code that runs once a load, or on failure, for size.
 //   LOAD_LOOP       Keeps a hot loop within such code compiled for speed.
 //   NOINLINE        Keeps a much-called helper or a slow path out of its callers, which saves a
-//   fifth
-//                   of the code and a third of the time to compile.
+//                   fifth of the code and a third of the time to compile.
 //   ALWAYS_INLINE   Puts a SIMD kernel and its helpers inside the function that has the CPU's
 //                   instructions enabled, and the steps of an interpreter inside its loop.
 //   LIKELY          Straightens the loops of decoding, which take a nanosecond a token.
