@@ -102,7 +102,8 @@ TEST_CASE("every published tokenizer has safe cuts, and they change nothing", "[
     if (!testing::fs::is_directory(folder)) continue;
     CAPTURE(folder);
     REQUIRE(has_cuts(Tokenizer::load(folder)));
-    count += check_safe_cuts(load_all({folder}), 60000);
+    CHECK(check_safe_cuts(load_all({folder}), 60000) == 1);
+    ++count;
   }
   CHECK(count > 0);
 }

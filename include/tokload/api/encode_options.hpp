@@ -40,7 +40,8 @@ struct EncodeOptions {
   std::string_view markup;
 
   /// For a text that is encoded a part at a time: give the same Carry to the call for each part, in
-  /// order. Batches and pairs do not use it.
+  /// order. Each call moves it on, so keep a copy to repeat one. Batches, pairs and an
+  /// IncrementalEncoder do not use it.
   Carry* carry = nullptr;
 };
 

@@ -9,8 +9,8 @@
 
 TOKLOAD_BEGIN_NAMESPACE
 
-/// A part of a text. Unless it is trusted, it cannot become a special token, or an added token
-/// that the chat template or the roles use as markup.
+/// A part of a text. Unless it is trusted, it cannot become a special token or any other markup,
+/// such as an added token that has a role, names a speaker or occurs in the chat template.
 struct Segment {
   std::string_view text;
   bool trusted = false;
