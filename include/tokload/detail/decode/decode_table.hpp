@@ -35,13 +35,14 @@ class DecodeTable {
         if (failed) bytes.bytes.resize(bytes.offsets.back());
       }
       bytes.close();
-      slots_[id].high = token.skippable ? kSkippable : 0;
     }
     is_usable_ = is_usable_ && !failed;
     bytes_ = std::move(bytes).finish();
     // In a pass of its own: a wide load right after narrow stores would wait for them.
-    for (std::size_t id = 0; id < tokens.size(); ++id)
-      slots_[id] = slot_for(bytes_[id], to_u32(slots_[id].high));
+    for (TokenId id = 0; to_u32(id) < tokens.size(); ++id) {
+      const bool skippable = tokens.is_added(id) && tokens.decoded(id).skippable;
+      slots_[to_u32(id)] = slot_for(bytes_[to_u32(id)], skippable ? kSkippable : 0);
+    }
   }
 
   /// If not, only `bytes` is of use.
