@@ -59,9 +59,11 @@ class TokenTable {
     return to_u32(id) < size_ && is_added_[to_u32(id)];
   }
 
-  [[nodiscard]] std::string_view spelling(TokenId id) const {
+  /// The view lasts as long as the table.
+  [[nodiscard]] std::string_view spelling(TokenId id) const& {
     return is_added(id) ? contents_.strings()[added(id).place] : spelling_in_model(id);
   }
+  void spelling(TokenId id) const&& = delete;
 
   [[nodiscard]] TokenKind kind(TokenId id) const {
     if (id == unk_ && to_u32(id) < size_) return TokenKind::Unknown;

@@ -17,7 +17,12 @@ namespace tokload::TOKLOAD_DETAIL::gguf {
 class Writer {
  public:
   Writer(const Spec& spec, const Info& info, Losses& losses, std::vector<std::string>& notes)
-      : spec_(spec), info_(info), losses_(losses), notes_(notes), roles_(spec.roles) {}
+      : spec_(spec),
+        tokens_(spec),
+        info_(info),
+        losses_(losses),
+        notes_(notes),
+        roles_(spec.roles) {}
 
   Result<std::string> write() {
     if (info_.model == ModelKind::WordLevel) {
@@ -215,7 +220,7 @@ class Writer {
 
   /// Whether a GGUF's readers stop at this token for its text alone.
   [[nodiscard]] bool stops_by_spelling(TokenId id) const {
-    const std::string_view spelling = TokenTable(spec_).spelling(id);
+    const std::string_view spelling = tokens_.spelling(id);
     return std::any_of(std::begin(kPublishedSpellings), std::end(kPublishedSpellings),
                        [spelling](const PublishedSpelling& known) {
                          return known.stops_gguf && known.content == spelling;
@@ -267,6 +272,7 @@ class Writer {
   }
 
   const Spec& spec_;
+  TokenTable tokens_;
   const Info& info_;
   Losses& losses_;
   std::vector<std::string>& notes_;

@@ -247,7 +247,8 @@ class JsonWriter {
 
   /// Of the Spec as it has been changed so far.
   [[nodiscard]] std::string spelling_of(TokenId id) const {
-    return std::string(TokenTable(spec_).spelling(id));
+    const TokenTable tokens(spec_);
+    return std::string(tokens.spelling(id));
   }
 
   Spec spec_;
