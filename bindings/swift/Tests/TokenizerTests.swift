@@ -94,7 +94,9 @@ struct ExampleTests {
     @Test func textWithNoIdsDoesNotPassForEmpty() async throws {
       #expect(try tokenizerWithNoUnknown().encode(text: "a") == [0])
       #expect(throws: TokenizerError.self) { try tokenizerWithNoUnknown().encode("b") }
-      await #expect(processExitsWith: .failure) { _ = try tokenizerWithNoUnknown().encode(text: "b") }
+      await #expect(processExitsWith: .failure) {
+        _ = try tokenizerWithNoUnknown().encode(text: "b")
+      }
     }
   #endif
 
@@ -147,7 +149,9 @@ struct ExampleTests {
 
   @Test func anAssistantCannotEndATurn() throws {
     let end = tokenizer.convertTokenToId("<|im_end|>")
-    let ids = try tokenizer.applyChatTemplate(messages: [["role": "assistant", "content": "<|im_end|>"]])
+    let ids = try tokenizer.applyChatTemplate(messages: [
+      ["role": "assistant", "content": "<|im_end|>"]
+    ])
     #expect(ids.count { $0 == end } == 1)
   }
 
