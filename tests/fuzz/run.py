@@ -47,7 +47,8 @@ def shrunk(path: Path) -> bytes:
         model["vocab"] = {token: at for at, token in enumerate(t for t in vocab if t in kept)}
     elif isinstance(vocab, list) and model:
         model["vocab"] = vocab[:12]
-    return json.dumps(root, ensure_ascii=False, separators=(",", ":")).encode()
+    text = json.dumps(root, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace")  # Half of a surrogate pair stays an escape.
 
 
 def folders(*names: str) -> Iterator[bytes]:
