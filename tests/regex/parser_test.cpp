@@ -49,8 +49,9 @@ TEST_CASE("facts about a tree") {
   CHECK((regex::alphabet(tree_of("a+(?!b)|c")) == CharSet('a', 'c')));
   CHECK(regex::can_match_empty(tree_of("a|(?=b)c*")));
   CHECK_FALSE(regex::can_match_empty(tree_of(R"((a)\1*|b?c)")));
-  CHECK(regex::has_anchor_or_look_behind(tree_of("a|(?=b$)")));
-  CHECK_FALSE(regex::has_anchor_or_look_behind(tree_of("a(?!b)")));
+  CHECK(regex::contains(tree_of("a|(?=b$)"), regex::Kind::Anchor));
+  CHECK_FALSE(regex::contains(tree_of("a(?!b)"), regex::Kind::Anchor));
+  CHECK_FALSE(regex::contains(tree_of("a(?!b)"), regex::Kind::LookBehind));
   CHECK(regex::as_literal(tree_of(R"(a[.]\u2581)")) == "a.\xE2\x96\x81");
   CHECK_FALSE(regex::as_literal(tree_of("a[bc]")));
   CHECK(regex::starts_of(tree_of(R"((?<!\n)^ |\Ga)")) == regex::Starts::AtFirstPosition);

@@ -100,11 +100,13 @@ TEST_CASE("literals are found as a plain search finds them") {
       wanted.insert(wanted.end(), {at, at + needle.size()});
     }
     simd::force_portable = round % 3 == 0;
-    const Bounds found = try_find(Regex::literal(needle), text).value();
+    const Bounds found =
+        try_find(Regex::compile(regex::literal_tree(needle)).value(), text).value();
     simd::force_portable = false;
     REQUIRE(found == wanted);
   }
-  CHECK(try_find(Regex::literal(""), "a\xC3\xA9").value() == find("(?:)", "a\xC3\xA9"));
+  CHECK(try_find(Regex::compile(regex::literal_tree("")).value(), "a\xC3\xA9").value() ==
+        find("(?:)", "a\xC3\xA9"));
 }
 
 TEST_CASE("long runs fit the budget") {

@@ -18,11 +18,6 @@ TOKLOAD_COLD inline bool contains(const Tree& tree, Kind kind) {
   return tree.kind == kind;
 }
 
-/// If not, a match depends only on the characters from its start on.
-inline bool has_anchor_or_look_behind(const Tree& tree) {
-  return contains(tree, Kind::Anchor) || contains(tree, Kind::LookBehind);
-}
-
 inline bool has_word_boundary(const Tree& tree) {
   return tree.anchor == Anchor::WordBoundary ||
          std::any_of(tree.children.begin(), tree.children.end(), has_word_boundary);

@@ -37,14 +37,6 @@ class Regex {
     return compiled;
   }
 
-  /// An empty `text` matches before each character and at the end.
-  static Regex literal(std::string_view text) {
-    if (text.empty()) return *compile(regex::Tree());
-    Regex compiled;
-    compiled.literal_.emplace(text);
-    return compiled;
-  }
-
   /// Appends the matches that `tokenizers` finds in valid UTF-8: empty ones too, but not right
   /// after another match, and none at all in an empty text. If the text `continues` an earlier
   /// one, \A and ^ do not hold at its start. Fails only if the budget of steps runs out.
