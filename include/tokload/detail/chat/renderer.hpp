@@ -1,15 +1,19 @@
 #pragma once
 
-#include "tokload/detail/chat/continuation.hpp"
-#include "tokload/detail/chat/jinja/evaluator.hpp"
+#include "tokload/detail/chat/probe.hpp"
 #include "tokload/detail/chat/reasoning_tags.hpp"
-#include "tokload/detail/chat/request_reader.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Picks the template for a request, and renders it.
 class Renderer {
  public:
+  /// A parsed template, and what was learned of it.
+  struct Template {
+    std::shared_ptr<const Program> program;
+    ReasoningTags reasoning_tags;
+  };
+
   TOKLOAD_COLD static Result<Renderer> create(TokenizerFacts facts, ChatOptions options) {
     Renderer renderer(std::move(facts), std::move(options));
     TOKLOAD_TRY(renderer.parse_templates());
@@ -17,6 +21,14 @@ class Renderer {
   }
 
   [[nodiscard]] const ChatOptions& options() const { return options_; }
+  [[nodiscard]] const TokenizerFacts& facts() const { return facts_; }
+
+  /// The template that a request takes.
+  [[nodiscard]] Result<const Template*> choose(bool has_tools) const {
+    const std::optional<Template>& chosen = has_tools && for_tools_ ? for_tools_ : usual_;
+    if (!chosen) return missing_template();
+    return &*chosen;
+  }
 
   /// `given` is a ChatRequest or JSON text.
   template <class Given>
@@ -24,19 +36,13 @@ class Renderer {
     Context context(budget);
     RequestReader reader(context, options_);
     TOKLOAD_ASSIGN(const Request request, reader.read(given));
-    const std::optional<Template>& chosen = request.has_tools && for_tools_ ? for_tools_ : usual_;
-    if (!chosen) return missing_template();
+    TOKLOAD_ASSIGN(const Template* chosen, choose(request.has_tools));
     trust_reasoning_tags(context, request.messages, chosen->reasoning_tags);
-    TOKLOAD_ASSIGN(const String text, evaluate(context, *chosen->program, request));
+    TOKLOAD_ASSIGN(const String text, run_template(context, *chosen->program, facts_, request));
     return to_prompt(text);
   }
 
  private:
-  struct Template {
-    std::shared_ptr<const Program> program;
-    ReasoningTags reasoning_tags;
-  };
-
   Renderer(TokenizerFacts facts, ChatOptions options)
       : facts_(std::move(facts)), options_(std::move(options)) {}
 
@@ -71,22 +77,9 @@ class Renderer {
   Result<Template> prepare(std::string_view text, const ReasoningTags& known = {}) const {
     TOKLOAD_ASSIGN(const std::shared_ptr<const Program> program, parse_template(text));
     ReasoningTagLearner learner(facts_, [&](const ChatRequest& request, std::string_view role) {
-      return probe(*program, request, role);
+      return Probe(*program, facts_).render(request, role).value_or("");
     });
     return Template{program, std::move(learner).learn(program->source, known)};
-  }
-
-  /// Renders a short conversation of our own, to learn from. Gives "" if that fails.
-  [[nodiscard]] std::string probe(const Program& program, const ChatRequest& given,
-                                  std::string_view trusted_role) const {
-    ChatOptions options;
-    options.trusted_roles = {std::string(trusted_role)};
-    Context context({std::size_t{1} << 17, std::size_t{4} << 20, std::size_t{256} << 10});
-    RequestReader reader(context, options);
-    const Result<Request> request = reader.read(given);
-    if (!request) return {};
-    const Result<String> text = evaluate(context, program, *request);
-    return std::string(text ? text->view() : "");
   }
 
   [[nodiscard]] std::string_view usual_name() const {
@@ -102,18 +95,6 @@ class Renderer {
       names += (names.empty() ? "" : ", ") + quote(source.name);
     return fail(ErrorCode::InvalidArgument,
                 {"no chat template is named ", quote(usual_name()), "; the tokenizer has ", names});
-  }
-
-  Result<String> evaluate(Context& context, const Program& program, Request request) const {
-    context.markup = &facts_.markup;
-    for (const TokenizerFacts::Variable& token : facts_.variables) {
-      if (!find(context, request.variables, String(token.name)).is_given())
-        put(context, request.variables, String(token.name), String(token.text));
-    }
-    Continuation continuation(context);
-    TOKLOAD_TRY(continuation.prepare(request, program.source));
-    TOKLOAD_ASSIGN(const String whole, Evaluator(context, program).render(request.variables));
-    return continuation.cut(whole);
   }
 
   static ChatPrompt to_prompt(const String& text) {
