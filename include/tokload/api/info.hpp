@@ -82,6 +82,12 @@ inline constexpr RoleName kRoleNames[] = {
     {"fim_separator", &Roles::fim_separator},
 };
 
+/// A token that a model calls by a name of its own, such as "image_token".
+struct NamedToken {
+  std::string name;
+  TokenId id = kNoToken;
+};
+
 /// A token that is matched in the text before the model runs.
 struct AddedToken {
   std::string content;
@@ -127,9 +133,13 @@ struct Info {
   std::size_t vocab_size = 0;        ///< The highest id + 1.
   std::size_t model_vocab_size = 0;  ///< The rows that the model declares, or else vocab_size.
   std::size_t longest_token = 0;     ///< In bytes of its spelling.
+  std::size_t max_length = 0;        ///< The most ids that the model takes; 0 if no file says.
+  /// The limit to which sentence-transformers cuts texts for this model; 0 if it sets none.
+  std::size_t sentence_max_length = 0;
 
   Roles roles;
-  std::vector<TokenId> stop_ids;  ///< Sorted.
+  std::vector<NamedToken> named_tokens;  ///< But for those of `roles` that transformers has.
+  std::vector<TokenId> stop_ids;         ///< Sorted.
   std::vector<AddedToken> added_tokens;
 
   std::vector<TokenId> prefix_ids, suffix_ids;  ///< What `add_special` puts around one text.
@@ -144,6 +154,7 @@ struct Info {
   std::optional<Padding> padding;
 
   std::vector<ChatTemplateSource> chat_templates;
+  std::string response_template;   ///< The JSON that describes the model's replies, or empty.
   std::vector<std::string> notes;  ///< What was inferred or passed over, and on what evidence.
 };
 

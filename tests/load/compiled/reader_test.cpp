@@ -157,8 +157,8 @@ TEST_CASE("every cut and every changed byte is an error") {
     bytes[at] ^= bit;
   }
   check_refusal(open(bytes + '\0'), {"damaged", "header says"});
-  bytes[8] = 2;
-  check_refusal(open(bytes), {"version 2", "update tokload"});
+  bytes[8] = 3;
+  check_refusal(open(bytes), {"version 3", "update tokload"});
 }
 
 TEST_CASE("the checksum is the same on every path") {

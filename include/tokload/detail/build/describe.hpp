@@ -45,6 +45,8 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   info.files = spec.files;
   info.vocab_size = spec.vocab_size();
   info.model_vocab_size = spec.model_vocab_size != 0 ? spec.model_vocab_size : info.vocab_size;
+  info.max_length = spec.max_length;
+  info.sentence_max_length = spec.sentence_max_length;
   info.longest_token = longest(spec.vocabulary.spellings());
   for (const AddedToken& token : spec.added_tokens)
     info.longest_token = std::max(info.longest_token, token.content.size());
@@ -52,6 +54,7 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   Roles& roles = info.roles = spec.roles;
   find_roles_by_spelling(spec, roles);
   if (roles.newline == kNoToken) roles.newline = find_newline(spec, info.spelling);
+  info.named_tokens = spec.named_tokens;
   info.stop_ids = spec.stop_ids;
   if (roles.eos != kNoToken) info.stop_ids.push_back(roles.eos);
   std::sort(info.stop_ids.begin(), info.stop_ids.end());
@@ -74,6 +77,7 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   info.truncation = spec.truncation;
   info.padding = spec.padding;
   info.chat_templates = spec.chat_templates;
+  info.response_template = spec.response_template;
   info.notes = spec.notes;
   return info;
 }

@@ -104,12 +104,15 @@ struct Spec {
   std::vector<spec::Decoder> decoders;
 
   Roles roles;
+  std::vector<NamedToken> named_tokens;
   std::vector<TokenId> stop_ids;
-  std::size_t model_vocab_size = 0;  ///< 0 if no file declares it.
+  /// Each is 0 if no file declares it.
+  std::size_t model_vocab_size = 0, max_length = 0, sentence_max_length = 0;
   bool clean_up_spaces = false;
   std::optional<Truncation> truncation;
   std::optional<Padding> padding;
   std::vector<ChatTemplateSource> chat_templates;
+  std::string response_template;
 
   Format format = Format::TokenizerJson;
   std::vector<std::string> files;

@@ -65,7 +65,7 @@ inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tabl
   StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
                               spec.vocabulary.scores};
   Writer writer;
-  compiled::Fields<Writer>(writer).all(vocabulary, spec);
+  compiled::Fields<Writer>(writer, kVersion).all(vocabulary, spec);
 
   tables.push_back({std::string(kIndexTable), spec.vocabulary.index.slots().as<char>()});
   writer.number(to_u32(tables.size()));

@@ -1,7 +1,7 @@
-// Version 1 of the compiled file, as docs/compiled-format.md describes it. Each `fields` lists what
-// a part of a Spec stores, in order, for the reader and the writer alike.
+// The compiled file, as docs/compiled-format.md describes it. Each `fields` lists what a part of a
+// Spec stores, in order, for the reader and the writer alike.
 //
-// Files of this version must always open: no tag, list of choices or order of fields here may
+// Files of every version must always open: no tag, list of choices or order of fields here may
 // change. A new stage takes a new tag, and a new field a new version.
 #pragma once
 
@@ -17,7 +17,8 @@
 
 namespace tokload::TOKLOAD_DETAIL::compiled {
 
-inline constexpr std::uint32_t kVersion = 1;
+/// The one that is written.
+inline constexpr std::uint32_t kVersion = 2;
 
 // The header, by position.
 inline constexpr std::size_t kVersionAt = 8, kLayoutAt = 12, kSizeAt = 16, kHeaderBytes = 24;
@@ -92,7 +93,7 @@ struct StoredVocabulary {
 template <class Io>
 class Fields {
  public:
-  explicit Fields(Io& io) : io_(io) {}
+  Fields(Io& io, std::uint32_t version) : io_(io), version_(version) {}
 
   TOKLOAD_COLD void all(StoredVocabulary& vocabulary, Spec& spec) {
     (*this)(vocabulary.spellings.bytes, vocabulary.spellings.offsets, vocabulary.kinds,
@@ -113,6 +114,12 @@ class Fields {
     size(spec.model_vocab_size);
     (*this)(spec.clean_up_spaces, spec.truncation, spec.padding);
     list(spec.chat_templates, limits::kTokens);
+    if (version_ < 2) return;
+
+    size(spec.max_length);
+    size(spec.sentence_max_length);
+    list(spec.named_tokens, limits::kTokens);
+    fields(spec.response_template);
   }
 
  private:
@@ -293,6 +300,10 @@ class Fields {
   void fields(AddedToken& it) {
     (*this)(it.content, it.id, it.special, it.normalized, it.single_word, it.lstrip, it.rstrip);
   }
+  void fields(NamedToken& it) {
+    (*this)(it.name, it.id);
+    io_.require(it.id != kNoToken, "a named token has no id");
+  }
   void fields(Side& it) { choice(it, {Side::Right, Side::Left}); }
   void fields(Truncation& it) {
     using Strategy = Truncation::Strategy;
@@ -312,6 +323,7 @@ class Fields {
   }
 
   Io& io_;
+  std::uint32_t version_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::compiled

@@ -66,10 +66,11 @@ TOKLOAD_COLD inline Status check_frame(std::string_view file) {
                 {Remedy::FetchAgain, "copy it or convert its source again"});
   };
   if (file.size() < kHeaderBytes) return damaged("is cut off within its header");
-  if (const auto version = load<std::uint32_t>(&file[kVersionAt]); version != kVersion) {
+  const auto version = load<std::uint32_t>(&file[kVersionAt]);
+  if (version == 0 || version > kVersion) {
     return fail(
         ErrorCode::Unsupported,
-        {"is a compiled file of version ", version, ", and this release reads version ", kVersion},
+        {"is a compiled file of version ", version, ", and this release reads 1 to ", kVersion},
         {Remedy::Update, "update tokload, or convert the source again"});
   }
   if (const auto size = load<std::uint64_t>(&file[kSizeAt]); size != file.size()) {
@@ -195,7 +196,8 @@ TOKLOAD_COLD inline Status read_compiled(const Source& source, Spec& spec) {
 
   StoredVocabulary vocabulary;
   Reader reader(file);
-  compiled::Fields<Reader>(reader).all(vocabulary, spec);
+  compiled::Fields<Reader>(reader, load<std::uint32_t>(&file.bytes[kVersionAt]))
+      .all(vocabulary, spec);
   if (reader.ok()) check_model(reader, vocabulary, spec.model);
   if (reader.ok()) check_tokens(reader, spec);
   const bool has_tables = load<std::uint32_t>(&file.bytes[kLayoutAt]) == TableStore::kLayout;

@@ -11,6 +11,7 @@
 #include "tokload/detail/load/common/added_tokens.hpp"
 #include "tokload/detail/load/discover/sidecars.hpp"
 #include "tokload/detail/spec/spec.hpp"
+#include "tokload/detail/support/json_builder.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 namespace applying {
@@ -143,6 +144,11 @@ TOKLOAD_COLD inline void assign_roles(Spec& spec, const Sidecars& sidecars) {
         content_of(named_token(sidecars, concat({role.name, "_token"})));
     if (!content.empty()) spec.roles.*role.id = tokens.find(content);
   }
+  for (const Json& token : sidecars.tokenizer_config["extra_special_tokens"]) {
+    const TokenId id = tokens.find(content_of(token));
+    if (!token.key().empty() && id != kNoToken)
+      spec.named_tokens.push_back({std::string(token.key()), id});
+  }
 }
 
 inline const Json& size_field(const Sidecars& sidecars) {
@@ -222,6 +228,9 @@ inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOpt
   spec.clean_up_spaces = sidecars.tokenizer_config["clean_up_tokenization_spaces"].bool_or(false) &&
                          !std::holds_alternative<spec::Bpe>(spec.model);
   if (!sidecars.chat_templates.empty()) spec.chat_templates = sidecars.chat_templates;
+  if (const Json& replies = sidecars.tokenizer_config["response_template"]) {
+    spec.response_template = JsonText::copy_of(replies).text();
+  }
   for (const std::string& file : sidecars.files) spec.files.push_back(file);
   for (const std::string& note : sidecars.notes) spec.notes.push_back(note);
   return {};
