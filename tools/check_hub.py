@@ -6,6 +6,8 @@ Needs `pip install tokenizers huggingface_hub`. Exits with 77 if the Hub cannot 
 
 import argparse
 import json
+import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -57,6 +59,17 @@ def count_differences(command: str, path: str, texts: list[str]) -> int:
     return sum(ours != theirs for ours, theirs in zip(got, wanted, strict=True))
 
 
+def loads_as_advised(command: str, model: str) -> bool:
+    """Whether the line that the command prints for an empty cache fetches all that it needs."""
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"HF_HUB_CACHE": cache}
+        inspect = [command, "inspect", model]
+        refusal = subprocess.run(inspect, env=environment, capture_output=True, check=False)
+        download = shlex.split(refusal.stderr.decode().splitlines()[-1])
+        subprocess.run(download, env=environment, capture_output=True, check=True)
+        return subprocess.call(inspect, env=environment, stdout=subprocess.DEVNULL) == 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", help="the tokload command to check")
@@ -74,7 +87,9 @@ def main() -> int:
         differences = count_differences(arguments.command, path, texts)
         print(f"{model}: {differences} differences in encoding and decoding {len(texts)} texts")
         failed |= differences != 0
-    return 1 if failed else 0
+    loads = loads_as_advised(arguments.command, arguments.models[0])
+    print(f"{arguments.models[0]}: {'loads' if loads else 'fails'} after the advised download")
+    return 1 if failed or not loads else 0
 
 
 if __name__ == "__main__":

@@ -100,7 +100,8 @@ typedef struct tokload_file {
   size_t size;
 } tokload_file;
 
-/* Loads a file of any supported format, or a folder that holds one. */
+/* Loads a file of any supported format, a folder that holds one, or a model that is on this machine
+ * by its Hugging Face id or its Ollama name. */
 TOKLOAD_API tokload_status tokload_load(const char* path, const tokload_load_options* options,
                                         tokload_tokenizer** tokenizer);
 /* Loads files in memory, as if they were a folder. */

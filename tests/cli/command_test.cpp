@@ -20,7 +20,7 @@ struct Outcome {
   std::string out, err;
 };
 
-/// Runs a shell script in `folder`, with `tokload` on the path and no Hugging Face cache.
+/// Runs a shell script in `folder`, with `tokload` on the path and no cache of models.
 /// The fixtures bert and gpt2 are copied there, and $fixtures is the folder of all.
 Outcome run(const std::string& script, std::string_view input = "",
             const testing::TemporaryFolder& folder = {}) {
@@ -34,7 +34,7 @@ Outcome run(const std::string& script, std::string_view input = "",
       "cd " + word(folder.path()) +
       " && export HOME=\"$PWD\" PATH=" + word(fs::path(TOKLOAD_COMMAND).parent_path()) +
       ":\"$PATH\"; fixtures=" + word(TOKLOAD_FIXTURES) +
-      "; unset HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_HOME XDG_CACHE_HOME"
+      "; unset HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_HOME XDG_CACHE_HOME OLLAMA_MODELS"
       "; cp -R \"$fixtures/pipelines/bert\" \"$fixtures/pipelines/gpt2\" .; (" +
       script + ") <in >out 2>err";
   const int status = std::system(line.c_str());
@@ -262,6 +262,7 @@ TEST_CASE("a model id is found in the Hugging Face cache") {
       {"XDG_CACHE_HOME=x", "x/huggingface/hub"},
       {"XDG_CACHE_HOME=x HF_HOME='~/h'", "h/hub"},
       {"HF_HOME=h HF_HUB_CACHE=c", "c"},
+      {"A=a B=b HF_HOME='$A/${B}c/$unset'", "a/bc/$unset/hub"},
   }));
   const testing::TemporaryFolder folder;
   const std::string model = cache + "/models--owner--name-1.5";
@@ -270,6 +271,24 @@ TEST_CASE("a model id is found in the Hugging Face cache") {
   folder.write(model + "/snapshots/0123abc/tokenizer.json",
                testing::read_file(testing::fixture("pipelines/bert/tokenizer.json")));
   CHECK(output_of(setting + " tokload encode owner/name-1.5 the --count", "", folder) == "3\n");
+}
+
+TEST_CASE("a model in Ollama's store is mended outside it") {
+  const auto [setting, store] = GENERATE(
+      table<std::string, std::string>({{"", ".ollama/models"}, {"OLLAMA_MODELS=' \"s\" '", "s"}}));
+  const testing::TemporaryFolder folder;
+  const std::string digest(64, 'a');
+  folder.write(store + "/manifests/registry.ollama.ai/library/small/3b",
+               R"({"layers": [{"mediaType": "application/vnd.ollama.image.model", )"
+               R"("digest": "sha256:)" +
+                   digest + "\"}]}");
+  folder.write(
+      store + "/blobs/sha256-" + digest,
+      testing::read_file(testing::fixture("cases/seed-gguf-gpt2-no-merges-alone/model.gguf")));
+  CHECK(contains(run(setting + " tokload check small:3b", "", folder).out, " -o model-fixed.gguf"));
+  CHECK(contains(
+      output_of(setting + " tokload repair small:3b -o a.gguf && tokload check a.gguf", "", folder),
+      "no problems"));
 }
 
 TEST_CASE("a bad source or input gives status 1, and says where") {

@@ -22,10 +22,12 @@ std::string remedy_of(const Finding& finding) {
   return words.empty() ? finding.remedy : detail::as_sentence(words);
 }
 
-/// A place beside the source: a file for a GGUF, and else a folder.
-std::string output_for(const Fix& fix) {
+/// A file for a GGUF, and else a folder. It lies beside the source, unless that is in a cache.
+std::string output_for(const Fix& fix, bool is_cached) {
   std::filesystem::path stem = fix.source.has_filename() ? fix.source : fix.source.parent_path();
-  if (!stem.has_filename() || stem.filename() == "." || stem.filename() == "..") {
+  if (is_cached) {
+    stem = "model";
+  } else if (!stem.has_filename() || stem.filename() == "." || stem.filename() == "..") {
     stem /= "tokenizer";
   } else if (std::error_code ignored; !std::filesystem::is_directory(stem, ignored)) {
     stem.replace_extension();
@@ -34,14 +36,14 @@ std::string output_for(const Fix& fix) {
 }
 
 /// The finding's fix, quoted for a POSIX shell; empty if it has none.
-std::string command_of(const Finding& finding) {
+std::string command_of(const Finding& finding, bool is_cached) {
   if (!finding.fix) return {};
   const Fix& fix = *finding.fix;
   const ConvertOptions& options = fix.options;
   const bool converts = fix.call == Fix::Call::Convert;
-  std::string command = concat({"tokload ", converts ? "convert " : "repair ",
-                                shell_path(detail::path_to_utf8(fix.source)), " -o ",
-                                shell_path(output_for(fix)), Source::flags_for(options.load)});
+  std::string command = concat(
+      {"tokload ", converts ? "convert " : "repair ", shell_path(detail::path_to_utf8(fix.source)),
+       " -o ", shell_path(output_for(fix, is_cached)), Source::flags_for(options.load)});
   if (converts) command += fix.target == Format::Gguf ? " --to gguf" : " --to json";
   if (!options.tokenizer_class.empty())
     command += " --class " + shell_word(options.tokenizer_class);
@@ -50,16 +52,17 @@ std::string command_of(const Finding& finding) {
   return command;
 }
 
-void print_findings_json(const std::vector<Finding>& findings, bool ok, Output& out) {
+void print_findings_json(const std::vector<Finding>& findings, bool ok, bool is_cached,
+                         Output& out) {
   out << "{\"ok\": " << (ok ? "true" : "false") << ", \"findings\": ";
-  out.json_array(findings, [&out](const Finding& finding) {
+  out.json_array(findings, [&](const Finding& finding) {
     (out << "\n  {\"severity\": ").json_string(severity_name(finding));
     for (const auto& [key, text] : {std::pair{"id", finding.id},
                                     {"file", finding.file},
                                     {"what", finding.what},
                                     {"consequence", finding.consequence},
                                     {"remedy", remedy_of(finding)},
-                                    {"command", command_of(finding)}}) {
+                                    {"command", command_of(finding, is_cached)}}) {
       out << ", \"" << key << "\": ";
       text.empty() ? out << "null" : out.json_string(text);
     }
@@ -68,13 +71,14 @@ void print_findings_json(const std::vector<Finding>& findings, bool ok, Output& 
   out << "}\n";
 }
 
-void print_findings(const std::vector<Finding>& findings, std::size_t problems, Output& out) {
+void print_findings(const std::vector<Finding>& findings, std::size_t problems, bool is_cached,
+                    Output& out) {
   for (const Finding& finding : findings) {
     out << finding.file << ": " << severity_name(finding) << ": " << finding.what << " ["
         << finding.id << "]\n";
     out << "  " << finding.consequence << "\n";
     if (!finding.remedy.empty()) out << "  To mend it: " << remedy_of(finding) << "\n";
-    if (finding.fix) out << "    " << command_of(finding) << "\n";
+    if (finding.fix) out << "    " << command_of(finding, is_cached) << "\n";
     out << "\n";
   }
   const auto count = [](std::size_t number, const char* noun) {
@@ -95,8 +99,10 @@ class Check final : public Command {
     const std::vector<Finding> findings = check(source_.path(), source_.options()).value();
     const auto problems =
         static_cast<std::size_t>(std::count_if(findings.begin(), findings.end(), is_problem));
-    json_ ? print_findings_json(findings, problems == 0, out)
-          : print_findings(findings, problems, out);
+    std::error_code ignored;
+    const bool is_cached = !exists(source_.path(), ignored);
+    json_ ? print_findings_json(findings, problems == 0, is_cached, out)
+          : print_findings(findings, problems, is_cached, out);
     return problems == 0 ? 0 : 1;
   }
 

@@ -1,7 +1,5 @@
 #include "platform.hpp"
 
-#include <cstdlib>
-
 #if defined(_WIN32)
 #include <fcntl.h>
 #include <io.h>
@@ -17,11 +15,6 @@
 namespace tokload::cli {
 
 constexpr std::size_t kUsualWidth = 80;
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 #if defined(_WIN32)
 

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdio>
-#include <string>
 
 namespace tokload::cli {
 
@@ -12,9 +11,6 @@ void use_binary_streams();
 
 /// Reads what has arrived, waiting only if nothing has. Gives 0 at the end, and -1 with errno set.
 std::ptrdiff_t read_some(std::FILE* file, char* bytes, std::size_t size);
-
-/// Empty if it is not set.
-std::string environment(const char* name);
 
 bool is_terminal(std::FILE* stream);
 /// Columns of the terminal on standard output.

@@ -8,6 +8,7 @@
 
 #include "command.hpp"
 #include "platform.hpp"
+#include "tokload/detail/support/environment.hpp"
 
 namespace tokload::cli {
 
@@ -44,7 +45,7 @@ class Progress {
 
   std::string label_;
   std::uint64_t total_;
-  bool enabled_ = is_terminal(stderr) && environment("TERM") != "dumb";
+  bool enabled_ = is_terminal(stderr) && detail::environment("TERM") != "dumb";
   bool shown_ = false;
   Clock::time_point next_ = Clock::now() + kInterval;
 };

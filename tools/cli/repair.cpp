@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "progress.hpp"
+#include "tokload/detail/mend/review_path.hpp"
 #include "written.hpp"
 
 namespace tokload::cli {
@@ -21,7 +22,7 @@ class Repair final : public Command {
 
   int run(Output& out) override {
     options_.load = source_.options();
-    if (!from_.empty()) options_.from = locate(from_);
+    options_.from = from_;
     const Written written = write().value();
     if (written.changes.empty()) out << "Nothing needed mending.\n";
     print_written(written, out);
@@ -41,7 +42,8 @@ class Repair final : public Command {
       progress->show(done);
       return caught_signal == 0;
     };
-    Result<Written> written = repair(source_.path(), output_, options_);
+    Result<Written> written =
+        repair(detail::path_to_review(source_.path()).value(), output_, options_);
     progress.reset();
     if (caught_signal != 0 && !written) {
       std::signal(caught_signal, SIG_DFL);

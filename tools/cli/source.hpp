@@ -9,9 +9,6 @@
 
 namespace tokload::cli {
 
-/// The file or folder itself or, for a model id, its snapshot in the Hugging Face cache.
-std::filesystem::path locate(const std::string& name);
-
 /// The SOURCE argument, and the options that supply what it leaves out. Failures throw Error.
 class Source {
  public:
@@ -19,9 +16,9 @@ class Source {
   /// The flags that give `options`, quoted for a shell, each after a space.
   static std::string flags_for(const LoadOptions& options);
 
-  [[nodiscard]] std::filesystem::path path() const { return locate(name_); }
+  [[nodiscard]] std::filesystem::path path() const { return name_; }
   [[nodiscard]] const LoadOptions& options() const { return options_; }
-  [[nodiscard]] Tokenizer load() const;
+  [[nodiscard]] Tokenizer load() const { return Tokenizer::load(path(), options_); }
 
  private:
   std::string name_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform.hpp"
+#include "tokload/detail/support/environment.hpp"
 
 namespace tokload::cli {
 namespace {
@@ -59,7 +60,7 @@ TokenView::TokenView(const Tokenizer& tokenizer, Output& out)
     : tokenizer_(tokenizer),
       out_(out),
       width_(terminal_width()),
-      coloured_(environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
+      coloured_(detail::environment("NO_COLOR").empty() && detail::environment("TERM") != "dumb") {}
 
 void TokenView::add(TokenId id) {
   // Spellings such as "##ing" tell more than their bytes; byte-level ones are unreadable.

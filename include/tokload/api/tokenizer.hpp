@@ -30,7 +30,9 @@ inline namespace TOKLOAD_FLAGS_NAMESPACE {
 /// their `try_` twins.
 class Tokenizer {
  public:
-  /// Loads a file of any supported format, or a folder that holds one.
+  /// Loads a file of any supported format, or a folder that holds one. A source that is no path
+  /// may name a model on this machine: an id in the Hugging Face cache, as "owner/name@revision",
+  /// or one of Ollama's, as "llama3.2:3b". Nothing is downloaded.
   static Result<Tokenizer> try_load(const std::filesystem::path& source,
                                     const LoadOptions& options = {});
   /// Loads files in memory, as if they were a folder.

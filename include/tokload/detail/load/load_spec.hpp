@@ -1,4 +1,4 @@
-// The way from a path, or from files in memory, to a Spec.
+// The way from a path, a model's name or files in memory, to a Spec.
 #pragma once
 
 #include <filesystem>
@@ -8,6 +8,8 @@
 #include "tokload/detail/load/check_options.hpp"
 #include "tokload/detail/load/compiled/reader.hpp"
 #include "tokload/detail/load/discover/choose_file.hpp"
+#include "tokload/detail/load/discover/locate.hpp"
+#include "tokload/detail/load/discover/subfolders.hpp"
 #include "tokload/detail/load/gguf/reader.hpp"
 #include "tokload/detail/load/sentencepiece/reader.hpp"
 #include "tokload/detail/load/tekken/reader.hpp"
@@ -106,16 +108,22 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
   return spec;
 }
 
-/// Loads a folder, or one file or pipe with the sidecars beside it.
+/// Loads a folder's own tokenizer, or else that of its subfolders.
+TOKLOAD_COLD inline Result<Spec> load_tree(const Folder& folder, const LoadOptions& options) {
+  return load_here_or_below(folder, [&](const Folder& it) { return load_folder(it, options); });
+}
+
+/// Loads a folder, or one file or pipe with the sidecars beside it, by its path or a model's name.
 TOKLOAD_COLD inline Result<Spec> load_spec(const std::filesystem::path& source,
                                            const LoadOptions& options) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(source, ignored)) {
-    return load_folder(Folder(source, options.map_files), options);
-  }
-  if (source.empty()) return fail(ErrorCode::InvalidArgument, {"the path is empty"});
-  return load_file(Folder(source.parent_path(), options.map_files), path_to_utf8(source.filename()),
-                   options, Folder::Pipes::WaitFor);
+  TOKLOAD_ASSIGN(const Location found, locate_source(source));
+  const std::filesystem::path& path = found.path;
+  Result<Spec> spec =
+      is_folder(path) ? load_tree(Folder(path, options.map_files, found.aliases), options)
+                      : load_file(Folder(path.parent_path(), options.map_files),
+                                  path_to_utf8(path.filename()), options, Folder::Pipes::WaitFor);
+  if (!spec && found.snapshot) return found.snapshot->advise(spec.error());
+  return spec;
 }
 
 /// Loads several files as a folder, and a single one as a path to it would.
@@ -124,7 +132,7 @@ TOKLOAD_COLD inline Result<Spec> load_spec(Span<const MemoryFile> files,
   if (options.map_files) return refuse_option("map_files", "the files are in memory");
   const Folder folder(files);
   return files.size() == 1 ? load_file(folder, files[0].name, options)
-                           : load_folder(folder, options);
+                           : load_tree(folder.below(common_folder(files)), options);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

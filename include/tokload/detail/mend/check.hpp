@@ -8,6 +8,7 @@
 
 #include "tokload/detail/load/discover/choose_file.hpp"
 #include "tokload/detail/mend/gguf_review.hpp"
+#include "tokload/detail/mend/review_path.hpp"
 #include "tokload/detail/mend/source_review.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -23,8 +24,7 @@ class Checker {
   Result<std::vector<Finding>> run() && {
     if (!tokenizer_ && tokenizer_.error().code() == ErrorCode::InvalidArgument)
       return tokenizer_.error();
-    std::error_code ignored;
-    if (std::filesystem::is_directory(source_, ignored)) {
+    if (is_folder(source_)) {
       check_folder();
     } else {
       TOKLOAD_ASSIGN(const File file, open_file(source_));
@@ -45,7 +45,7 @@ class Checker {
   [[nodiscard]] LoadOptions options_for_source() const {
     LoadOptions own = options_;
     if (own.pattern.empty() && own.normalizer.empty()) return own;
-    if (std::error_code ignored; !std::filesystem::is_directory(source_, ignored)) return own;
+    if (!is_folder(source_)) return own;
     const LoadOptions fitting = options_for(source_, options_);
     const Folder folder(source_);
     for (const std::string& name : folder.list()) {
@@ -176,7 +176,8 @@ inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
 TOKLOAD_FUNCTION Result<std::vector<Finding>> check(const std::filesystem::path& source,
                                                     const LoadOptions& options) {
-  return detail::Checker(source, options).run();
+  TOKLOAD_ASSIGN(const std::filesystem::path path, detail::path_to_review(source));
+  return detail::Checker(path, options).run();
 }
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE

@@ -47,9 +47,10 @@ class Findings {
     const bool lacks_fact = error.code() == ErrorCode::MissingFact;
     Finding& finding =
         problem("unreadable", {}, {lacks_fact ? "The ids are not settled." : "It does not load."});
-    finding.remedy = lacks_fact ? "Supply what is missing." : "Download or export the file again.";
+    finding.remedy = remedy_for(error);
     ErrorParts parts(error);
     if (parts.file == file_) parts.file.clear();
+    if (error.remedy() != Remedy::GivePattern) parts.advice = {};  // The remedy says it.
     quote_error(std::move(parts), finding);
   }
 
@@ -60,6 +61,17 @@ class Findings {
   std::vector<Finding> list;
 
  private:
+  /// Another copy helps only where this one is damaged.
+  static std::string remedy_for(const Error& error) {
+    if (!error.advice().empty()) return as_sentence(error.advice());
+    switch (error.code()) {
+      case ErrorCode::Malformed: return "Download or export the file again.";
+      case ErrorCode::MissingFact: return "Supply what is missing.";
+      case ErrorCode::Unsupported: return "The file may be sound; try a later release of tokload.";
+      default: return {};
+    }
+  }
+
   /// Advice that names an option is kept apart, so that a program can put it in its own terms. The
   /// pattern is the only option that loading asks for.
   static void quote_error(ErrorParts error, Finding& finding) {

@@ -5,6 +5,7 @@
 
 #include "tokload/detail/load/check_options.hpp"
 #include "tokload/detail/mend/loaded_files.hpp"
+#include "tokload/detail/mend/review_path.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -17,13 +18,15 @@ inline LoadOptions options_for(const File& file, LoadOptions options) {
   return options;
 }
 
-/// The same, for the file that a path names or that its folder loads from.
+/// The same, for the file that a source loads from.
 inline LoadOptions options_for(const std::filesystem::path& source, const LoadOptions& options) {
-  if (std::error_code ignored; std::filesystem::is_directory(source, ignored)) {
-    const Result<Choice> choice = choose_file(Folder(source));
+  const Result<std::filesystem::path> path = path_to_review(source);
+  if (!path) return options;
+  if (is_folder(*path)) {
+    const Result<Choice> choice = choose_file(Folder(*path));
     return choice ? options_for(choice->candidates[0].file, options) : options;
   }
-  const Result<File> file = open_file(source);
+  const Result<File> file = open_file(*path);
   return file ? options_for(*file, options) : options;
 }
 

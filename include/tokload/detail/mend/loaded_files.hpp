@@ -18,13 +18,6 @@ inline Result<File> open_file(const std::filesystem::path& path) {
   return Folder(path.parent_path()).open(path_to_utf8(path.filename()));
 }
 
-/// Empty if the file is absent or damaged.
-inline JsonDocument read_object(const Folder& folder, std::string_view name) {
-  const Result<File> file = folder.open(name);
-  Result<JsonDocument> document = file ? parse_object(*file) : file.error();
-  return document ? *std::move(document) : JsonDocument();
-}
-
 /// The folder of the file that defines a tokenizer.
 inline Folder folder_of(const Info& info) {
   return Folder(path_from_utf8(info.files[0]).parent_path());

@@ -22,6 +22,13 @@ TOKLOAD_COLD inline Result<JsonDocument> parse_object(const File& file,
   return parse_padded_json(file.with_padding().bytes, tables);
 }
 
+/// Empty if the file is absent or damaged.
+inline JsonDocument read_object(const Folder& folder, std::string_view name) {
+  const Result<File> file = folder.open(name);
+  Result<JsonDocument> document = file ? parse_object(*file) : file.error();
+  return document ? *std::move(document) : JsonDocument();
+}
+
 /// Reads the fields of one object. The first fault is kept in a Status that the caller checks at
 /// the end; a field at fault reads as a harmless value.
 class Fields {

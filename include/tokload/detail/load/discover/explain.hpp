@@ -18,14 +18,14 @@ TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
       {FileKind::Empty, "is empty", {Remedy::FetchAgain, "download it again"}},
       {FileKind::LfsPointer,
        "is a Git LFS pointer, not the file itself",
-       {Remedy::FetchAgain, "fetch that with `git lfs pull` or `hf download`"}},
+       {Remedy::FetchAgain, "fetch that, in a clone with `git lfs pull`"}},
       {FileKind::WebPage,
        "is an HTML page, such as a server sends for a log-in or an error",
        {Remedy::FetchAgain, "download the raw file"}},
       {FileKind::Utf16, "is saved as UTF-16", {Remedy::Unwrap, "save it as UTF-8"}},
       {FileKind::Weights,
        "holds a model's weights or is a zip archive, not a tokenizer",
-       {Remedy::OtherSource, "give the folder that holds tokenizer.json or tokenizer.model"}},
+       {Remedy::OtherSource, "give the model's folder"}},
       {FileKind::Archive, "is compressed", {Remedy::Unwrap, "unpack it first"}},
   };
   for (const auto& mistake : kMistakes) {
@@ -34,6 +34,11 @@ TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
   return fail(ErrorCode::Malformed,
               {"is cut off, or is no tokenizer in a known format; it starts with ",
                quote(bytes.substr(0, 60))});
+}
+
+/// Whether a folder was refused because none of its files is a tokenizer, whole or damaged.
+inline bool says_no_tokenizer(const Error& error) {
+  return error.code() == ErrorCode::Io && error.remedy() == Remedy::OtherSource;
 }
 
 inline Error refuse_option(std::string_view name, std::string_view reason) {
