@@ -23,6 +23,8 @@ inline std::vector<Subject> load_all(const std::vector<testing::fs::path>& sourc
     const std::vector<AddedToken>& tokens = subject.tokenizer.info().added_tokens;
     for (std::size_t at = 0; at < tokens.size(); at += tokens.size() / 24 + 1)
       subject.added.push_back(tokens[at].content);
+    // With this, a text and a trusted segment differ in them, which a test of its own shows.
+    if (subject.tokenizer.info().splits_special) subject.added.clear();
     // A few fixtures have no unknown token, to show the error.
     if (subject.tokenizer.try_encode(testing::RandomText(1).prose(4000)))
       subjects.push_back(std::move(subject));

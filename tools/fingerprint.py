@@ -1,4 +1,4 @@
-"""Prints the numbers for a row of kKnown in include/tokload/detail/load/families/byte_level.hpp.
+"""Prints the numbers for a row of kKnown in include/tokload/detail/load/families/known_vocabularies.hpp.
 
 Usage: fingerprint.py FILE FIRST END, where FILE is a tokenizer.json, a GGUF or a rank file, and the
 ids from FIRST up to END are its ordinary tokens.

@@ -128,6 +128,10 @@ typedef struct tokload_encode_options {
   tokload_executor executor;     /* Runs that work in place of threads of our own. */
   void* executor_context;
   tokload_text markup; /* A chat template of your own, whose tokens plain text must not match. */
+  /* For models that translate or transcribe. What is left empty is as the model's config says. */
+  tokload_text language, task; /* One of tokload_info's languages, and of its tasks. */
+  tokload_flag target;         /* The text is a translation, and not what is to be translated. */
+  tokload_flag timestamps;     /* Do not ask for a transcript without them. */
 } tokload_encode_options;
 
 /* A part of a text. Unless it is trusted, it cannot become a special token or chat markup. */
@@ -245,6 +249,7 @@ typedef struct tokload_decode_options {
   tokload_flag clean_up_spaces; /* transformers' tidying: "do n't ." becomes "don't." */
   tokload_flag raw_bytes;       /* Leave bytes that are not UTF-8 in place of U+FFFD. */
   tokload_flag continues;       /* The ids carry on from earlier ones: keep a leading space. */
+  tokload_flag timestamps;      /* Write a transcript's timestamps, such as "<|1.20|>". */
 } tokload_decode_options;
 
 TOKLOAD_API tokload_status tokload_decode(const tokload_tokenizer* tokenizer, const tokload_id* ids,
@@ -266,6 +271,7 @@ typedef struct tokload_stream_options {
   tokload_flag skip_special;
   const tokload_text* stop_strings; /* What may start one is held back; a match ends the stream. */
   size_t stop_string_count;
+  tokload_flag timestamps; /* As in tokload_decode_options. */
 } tokload_stream_options;
 
 typedef struct tokload_piece {
@@ -353,6 +359,22 @@ typedef struct tokload_chat_source {
   size_t reserved[2];
 } tokload_chat_source;
 
+typedef struct tokload_named_token {
+  const char* name;
+  tokload_id id;
+  uint32_t reserved[3];
+} tokload_named_token;
+
+typedef struct tokload_named_tokens {
+  const tokload_named_token* data;
+  size_t size;
+} tokload_named_tokens;
+
+typedef struct tokload_origin {
+  const char* fact;   /* As `tokload inspect --json` names it, or the setting's own name. */
+  const char* source; /* A file, or a family such as "the BERT family". */
+} tokload_origin;
+
 typedef struct tokload_info {
   const char* format;   /* "tokenizer.json", "sentencepiece", "gguf", "tiktoken" and so on. */
   const char* model;    /* "BPE", "Unigram", "WordPiece", "WordLevel" or "SPM". */
@@ -382,6 +404,16 @@ typedef struct tokload_info {
   size_t file_count;
   const char* const* notes; /* What was inferred or passed over, and on what evidence. */
   size_t note_count;
+
+  const char* family;         /* Whose habits fill in what the files leave open; or empty. */
+  size_t max_length;          /* The most ids that the model takes; 0 if no file says. */
+  size_t sentence_max_length; /* The limit of sentence-transformers; 0 if it sets none. */
+  tokload_flag pads_left, truncates_left;
+  tokload_flag splits_special;       /* Special tokens match only in trusted segments. */
+  tokload_named_tokens named_tokens; /* Such as "image_token". */
+  tokload_named_tokens languages, tasks;
+  const tokload_origin* origins; /* Of the facts that do not come from the first file. */
+  size_t origin_count;
 } tokload_info;
 
 /* NULL only for NULL. */

@@ -28,7 +28,7 @@ TEST_CASE("each option of the C calls has the effect of its C++ twin") {
               TOKLOAD_OK);
       CHECK(vector_of(ids, count) == tokenizer.encode(kText, options));
 
-      const tokload_decode_options decoding{sizeof decoding, a, b, c, d};
+      const tokload_decode_options decoding{sizeof decoding, a, b, c, d, false};
       char text[512];
       REQUIRE(tokload_decode(handle.get(), ids, count, &decoding, text, 512, &size) == TOKLOAD_OK);
       CHECK(std::string(text, size) == tokenizer.decode({ids, count}, {a, b, c, d}));

@@ -76,6 +76,7 @@ class Decode final : public Command {
     arguments.value("ID", "The ids; standard input if there are none", Arguments::Count::Repeated,
                     [this](const std::string& word) { words_.push_back(word); });
     arguments.flag("--skip-special", "Leave out special tokens", options_.skip_special);
+    arguments.flag("--timestamps", "Write a transcript's timestamps", options_.timestamps);
     arguments.flag("--stream", "Feed the streaming decoder one id at a time", stream_);
     arguments.flag("--jsonl", "Read a JSON array on each line, and answer each in JSON", jsonl_);
   }
@@ -96,7 +97,7 @@ class Decode final : public Command {
 
  private:
   [[nodiscard]] DecodeStream make_stream(const Tokenizer& tokenizer) const {
-    return DecodeStream(tokenizer, {options_.skip_special, {}});
+    return DecodeStream(tokenizer, {options_.skip_special, {}, options_.timestamps});
   }
 
   Result<std::string> decode(const Tokenizer& tokenizer, Span<const TokenId> ids) const {

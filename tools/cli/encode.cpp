@@ -89,6 +89,14 @@ class Encode final : public Command {
                     [this](const std::string& file) { files_.push_back(file); });
     arguments.flag("--no-add-special", "Put no BOS or EOS around the text", no_add_special_);
     arguments.flag("--no-parse-special", "Read special tokens as plain text", no_parse_special_);
+    arguments.value("--language NAME", "The language of the text, for a model that is told it",
+                    Count::Optional, [this](const std::string& name) { language_ = name; });
+    arguments.value("--task NAME", "What a model is to do with speech: transcribe or translate",
+                    Count::Optional, [this](const std::string& name) { task_ = name; });
+    arguments.flag("--target", "The text is a translation, and not what is to be translated",
+                   options_.target);
+    arguments.flag("--timestamps", "Do not ask for a transcript without timestamps",
+                   options_.timestamps);
     arguments.flag("--count", "Print only the number of tokens", count_);
     arguments.flag("--offsets", "Print the bytes that each token came from", offsets_);
     arguments.flag("--jsonl", "Read a JSON string on each line, and answer each in JSON", jsonl_);
@@ -101,6 +109,8 @@ class Encode final : public Command {
     if (count_ && offsets_) throw UsageError("give --count or --offsets, not both");
     options_.add_special = !no_add_special_;
     options_.parse_special = !no_parse_special_;
+    options_.language = language_;
+    options_.task = task_;
     if (!text_ && files_.empty()) files_.emplace_back(kStandardInput);
     const Tokenizer tokenizer = source_.load();
 
@@ -164,7 +174,15 @@ class Encode final : public Command {
     options.add_special = false;
     Carry carry;
     options.carry = &carry;
-    if (options_.add_special) printer.add_framing(tokenizer.info().prefix_ids);
+    // A language or a task changes the framing, but not the token that follows the text.
+    TOKLOAD_ASSIGN(const std::vector<TokenId> framing, tokenizer.try_encode("", options_));
+    const Info& info = tokenizer.info();
+    std::size_t prefix_size = options_.add_special ? info.prefix_ids.size() : 0;
+    if (options_.add_special && !info.languages.empty() && !info.suffix_ids.empty()) {
+      prefix_size = static_cast<std::size_t>(
+          framing.rend() - std::find(framing.rbegin(), framing.rend() - 1, info.suffix_ids[0]) - 1);
+    }
+    printer.add_framing(Span<const TokenId>(framing).first(prefix_size));
     for (bool more = true; more;) {
       // What has no cut is searched again only once it has doubled, which keeps the time linear.
       more = fill(std::min(block + 2 * reader.window().size(), limits::kTextBytes));
@@ -180,7 +198,7 @@ class Encode final : public Command {
       options.continues = true;
       if (shows_progress) progress.show(reader.position());
     }
-    if (options_.add_special) printer.add_framing(tokenizer.info().suffix_ids);
+    printer.add_framing(Span<const TokenId>(framing).from(prefix_size));
     return {};
   }
 
@@ -231,6 +249,7 @@ class Encode final : public Command {
   FullOptions options_;
   std::optional<std::string> text_;
   std::vector<std::string> files_;
+  std::string language_, task_;
   bool no_add_special_ = false, no_parse_special_ = false;
   bool count_ = false, offsets_ = false, jsonl_ = false;
 };

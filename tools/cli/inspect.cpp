@@ -21,18 +21,43 @@ void print_info_json(const Info& info, Output& out) {
   };
   const auto truth = [](bool value) { return value ? "true" : "false"; };
   const auto string = [&out](const std::string& text) { out.json_string(text); };
+  const auto length = [](std::size_t ids) { return ids == 0 ? "null" : std::to_string(ids); };
+  const auto object = [&out](const auto& members, const auto& print_member) {
+    out << "{";
+    for (const auto& member : members) {
+      if (&member != members.data()) out << ", ";
+      print_member(member);
+    }
+    out << "}";
+  };
+  const auto named = [&out](const NamedToken& token) {
+    out.json_string(token.name) << ": " << token.id;
+  };
 
   (out << "{\n  \"format\": ").json_string(name_of(info.format));
   key("model").json_string(name_of(info.model));
   key("spelling").json_string(spelling_name(info.spelling));
   key("files").json_array(info.files, string);
+  if (info.family.empty()) {
+    key("family") << "null";
+  } else {
+    key("family").json_string(info.family);
+  }
   key("vocab_size") << info.vocab_size;
   key("model_vocab_size") << info.model_vocab_size;
+  key("max_length") << length(info.max_length);
+  key("sentence_max_length") << length(info.sentence_max_length);
   key("added_token_count") << info.added_tokens.size();
   key("longest_token") << info.longest_token;
   for (const RoleName& role : kRoleNames) {
     const TokenId id = info.roles.*role.id;
     key(concat({role.name, "_id"})) << (id == kNoToken ? "null" : std::to_string(id));
+  }
+  for (const auto& [name, tokens] : {std::pair{"named_tokens", &info.named_tokens},
+                                     {"languages", &info.languages},
+                                     {"tasks", &info.tasks}}) {
+    key(name);
+    object(*tokens, named);
   }
   key("stop_ids").json_array(info.stop_ids);
   key("prefix_ids").json_array(info.prefix_ids);
@@ -42,6 +67,9 @@ void print_info_json(const Info& info, Output& out) {
   key("adds_sep") << truth(info.adds_sep);
   key("adds_prefix_space") << truth(info.adds_prefix_space);
   key("clean_up_spaces") << truth(info.clean_up_spaces);
+  key("splits_special") << truth(info.splits_special);
+  key("padding_side").json_string(side_name(info.padding_side));
+  key("truncation_side").json_string(side_name(info.truncation_side));
   key("truncation") << (info.truncation
                             ? concat({"{\"max_length\": ", info.truncation->max_length,
                                       ", \"side\": \"", side_name(info.truncation->side), "\"}"})
@@ -51,6 +79,10 @@ void print_info_json(const Info& info, Output& out) {
                                   : "null");
   key("chat_templates").json_array(info.chat_templates, [&](const ChatTemplateSource& source) {
     string(source.name);
+  });
+  key("origins");
+  object(info.origins, [&out](const Origin& origin) {
+    (out.json_string(origin.fact) << ": ").json_string(origin.source);
   });
   key("notes").json_array(info.notes, string);
   out << "\n}\n";
@@ -74,6 +106,14 @@ class FactTable {
   std::string_view last_heading_;
 };
 
+std::string first_names(const std::vector<NamedToken>& tokens) {
+  constexpr std::size_t kMostShown = 8;
+  std::string names;
+  for (std::size_t at = 0; at < std::min(tokens.size(), kMostShown); ++at)
+    names += concat({at == 0 ? "" : ", ", tokens[at].name});
+  return tokens.size() > kMostShown ? concat({names, " and more; --json lists them"}) : names;
+}
+
 void print_info(const Tokenizer& tokenizer, Output& out) {
   const Info& info = tokenizer.info();
   const auto token = [&](TokenId id) {
@@ -85,6 +125,17 @@ void print_info(const Tokenizer& tokenizer, Output& out) {
     return list.empty() ? "nothing" : list;
   };
 
+  // Each origin is shown once: beside its fact, or else among the settings.
+  std::vector<Origin> origins = info.origins;
+  const auto from = [&origins](std::string_view fact) {
+    const auto origin = std::find_if(origins.begin(), origins.end(),
+                                     [fact](const Origin& it) { return it.fact == fact; });
+    if (origin == origins.end()) return std::string();
+    std::string words = concat({" (from ", origin->source, ")"});
+    origins.erase(origin);
+    return words;
+  };
+
   FactTable table(out);
   table.add("Format", {name_of(info.format)});
   const std::filesystem::path folder = std::filesystem::path(info.files.at(0)).parent_path();
@@ -94,6 +145,7 @@ void print_info(const Tokenizer& tokenizer, Output& out) {
     table.add("Files", {path.parent_path() == folder ? path.filename().string() : file,
                         &file == info.files.data() ? " (defines the pipeline)" : ""});
   }
+  if (!info.family.empty()) table.add("Family", {info.family, from("family")});
   const bool raw = info.spelling == Spelling::Raw;
   table.add("Model",
             {name_of(info.model), raw ? "" : ", ", raw ? "" : spelling_name(info.spelling)});
@@ -102,15 +154,29 @@ void print_info(const Tokenizer& tokenizer, Output& out) {
                                      [](const AddedToken& added) { return added.special; });
   table.add("Vocabulary", {info.vocab_size, " ids; ", info.added_tokens.size(), " added tokens, ",
                            special, " of them special"});
+  const std::string size_origin = from("model_vocab_size");
   if (info.model_vocab_size != info.vocab_size) {
-    table.add("Vocabulary", {"the model declares ", info.model_vocab_size, " rows"});
+    table.add("Vocabulary", {"the model declares ", info.model_vocab_size, " rows", size_origin});
+  }
+  if (info.max_length != 0)
+    table.add("Length", {"at most ", info.max_length, " ids", from("max_length")});
+  if (info.sentence_max_length != 0) {
+    table.add("Length", {"sentence-transformers cuts to ", info.sentence_max_length,
+                         from("sentence_max_length")});
   }
   for (const RoleName& role : kRoleNames) {
     const TokenId id = info.roles.*role.id;
-    if (id != kNoToken) table.add("Roles", {role.name, ": ", token(id)});
+    if (id != kNoToken)
+      table.add("Roles", {role.name, ": ", token(id), from(concat({role.name, "_id"}))});
   }
-  table.add("Stops at", {tokens(info.stop_ids)});
-  table.add("Adds", {"before a text: ", tokens(info.prefix_ids)});
+  for (const NamedToken& named : info.named_tokens)
+    table.add("Named tokens", {named.name, ": ", token(named.id), from(named.name)});
+  for (const auto& [heading, choices] :
+       {std::pair{"Languages", &info.languages}, {"Tasks", &info.tasks}}) {
+    if (!choices->empty()) table.add(heading, {first_names(*choices)});
+  }
+  table.add("Stops at", {tokens(info.stop_ids), from("stop_ids")});
+  table.add("Adds", {"before a text: ", tokens(info.prefix_ids), from("framing")});
   table.add("Adds", {"after a text: ", tokens(info.suffix_ids)});
   if (info.adds_prefix_space) table.add("Adds", {"a space before the first word"});
   if (info.truncation) {
@@ -123,6 +189,8 @@ void print_info(const Tokenizer& tokenizer, Output& out) {
   for (const ChatTemplateSource& source : info.chat_templates) {
     table.add("Chat templates", {source.name, " (", source.text.size(), " bytes)"});
   }
+  for (const Origin& origin : origins)
+    table.add("Settings", {origin.fact, " (from ", origin.source, ")"});
   for (const std::string& note : info.notes) table.add("Notes", {"- ", note});
   if (info.notes.empty()) table.add("Notes", {"nothing was inferred or passed over"});
 }

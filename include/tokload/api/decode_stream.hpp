@@ -19,7 +19,9 @@ class DecodeStream {
  public:
   explicit DecodeStream(Tokenizer tokenizer, StreamOptions options = {})
       : tokenizer_(std::move(tokenizer)),
-        state_(options.skip_special, std::move(options.stop_strings)) {}
+        state_(options.skip_special, std::move(options.stop_strings)) {
+    state_.timestamps = options.timestamps;
+  }
 
   /// Starts again after `prompt`, whose text is not given out. If the prompt ends inside a
   /// character, the token that completes it gives the whole character.

@@ -43,6 +43,12 @@ struct EncodeOptions {
   /// order. Each call moves it on, so keep a copy to repeat one. Batches, pairs and an
   /// IncrementalEncoder do not use it.
   Carry* carry = nullptr;
+
+  // For models that translate or transcribe. What is left empty is as the model's config says.
+  std::string_view language;  ///< One of Info::languages.
+  std::string_view task;      ///< One of Info::tasks.
+  bool target = false;        ///< The text is a translation, and not what is to be translated.
+  bool timestamps = false;    ///< Do not ask for a transcript without them.
 };
 
 struct FullOptions : EncodeOptions {

@@ -23,6 +23,9 @@ enum class Format : std::uint8_t {
   VocabMerges,
   VocabTxt,
   Compiled,
+  BpeCodes,      ///< fastBPE's vocabulary and merges.
+  Characters,    ///< A vocab.json alone.
+  NoVocabulary,  ///< Only a config: ids are bytes or code points.
 };
 
 enum class ModelKind : std::uint8_t {
@@ -123,12 +126,19 @@ struct ChatTemplateSource {
   std::string text;
 };
 
+/// Where a fact of an Info came from.
+struct Origin {
+  std::string fact;    ///< As `tokload inspect --json` names it, or the setting's own name.
+  std::string source;  ///< A file, or a family such as "the BERT family".
+};
+
 /// What was loaded, and why it was read that way.
 struct Info {
   Format format = Format::TokenizerJson;
   ModelKind model = ModelKind::Bpe;
   Spelling spelling = Spelling::Raw;
   std::vector<std::string> files;  ///< The one that defines the pipeline, then the others read.
+  std::string family;              ///< Whose habits fill in what the files leave open; or empty.
 
   std::size_t vocab_size = 0;        ///< The highest id + 1.
   std::size_t model_vocab_size = 0;  ///< The rows that the model declares, or else vocab_size.
@@ -139,7 +149,9 @@ struct Info {
 
   Roles roles;
   std::vector<NamedToken> named_tokens;  ///< But for those of `roles` that transformers has.
-  std::vector<TokenId> stop_ids;         ///< Sorted.
+  /// The values of EncodeOptions::language and EncodeOptions::task, and the token of each.
+  std::vector<NamedToken> languages, tasks;
+  std::vector<TokenId> stop_ids;  ///< Sorted.
   std::vector<AddedToken> added_tokens;
 
   std::vector<TokenId> prefix_ids, suffix_ids;  ///< What `add_special` puts around one text.
@@ -148,6 +160,10 @@ struct Info {
   bool adds_prefix_space = false;    ///< Encoding puts a space before the text.
   bool strips_prefix_space = false;  ///< Decoding drops it.
   bool clean_up_spaces = false;      ///< The config asks for DecodeOptions::clean_up_spaces.
+  /// The config asks that special tokens in a text be read as text. Trusted segments still match.
+  bool splits_special = false;
+  /// The ends at which the model's texts are meant to be padded and cut.
+  Side padding_side = Side::Right, truncation_side = Side::Right;
 
   /// As the file stores them. They apply only when passed in FullOptions.
   std::optional<Truncation> truncation;
@@ -156,12 +172,14 @@ struct Info {
   std::vector<ChatTemplateSource> chat_templates;
   std::string response_template;   ///< The JSON that describes the model's replies, or empty.
   std::vector<std::string> notes;  ///< What was inferred or passed over, and on what evidence.
+  std::vector<Origin> origins;     ///< Of the facts that do not come from the first file.
 };
 
 constexpr const char* name_of(Format format) {
   constexpr const char* kNames[] = {"tokenizer.json", "sentencepiece", "gguf",
                                     "tiktoken",       "tekken",        "vocab.json+merges.txt",
-                                    "vocab.txt",      "compiled"};
+                                    "vocab.txt",      "compiled",      "bpe.codes",
+                                    "characters",     "no vocabulary"};
   return kNames[static_cast<std::size_t>(format)];
 }
 

@@ -16,6 +16,8 @@ inline constexpr std::size_t kGgufPairs = 1 << 16;
 inline constexpr std::size_t kTokens = (std::size_t{1} << 21) - 1;
 /// Special tokens that a file asks for by a count alone, such as T5's extra_ids.
 inline constexpr std::size_t kReservedIds = 1 << 16;
+/// Tokens that are called by a name, such as "image_token".
+inline constexpr std::size_t kNamedTokens = 1024;
 /// Bytes in one token.
 inline constexpr std::size_t kTokenBytes = 16384;
 /// Stages of one kind in a pipeline, once sequences are flattened.

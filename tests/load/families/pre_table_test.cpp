@@ -25,7 +25,9 @@ TEST_CASE("every pre name is listed once, and builds") {
     CHECK(tokenizer.decode(tokenizer.encode(text), plain) == text);
   }
   for (const auto& known : detail::families::kKnown) CHECK(seen.count(known.family->pre) == 1);
-  for (const auto* family : detail::families::kNamedByConfig) CHECK(seen.count(family->pre) == 1);
+  for (const auto& family : detail::families::kAll) {
+    if (family.pre != nullptr) CHECK(seen.count(family.pre) == 1);
+  }
 }
 
 /// The words that a row's stages make of `text`. Only those in `expected` keep their text.

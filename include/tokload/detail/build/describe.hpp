@@ -43,6 +43,7 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   info.model = kind_of(spec.model);
   info.spelling = spelling_of(spec);
   info.files = spec.files;
+  info.family = spec.family;
   info.vocab_size = spec.vocab_size();
   info.model_vocab_size = spec.model_vocab_size != 0 ? spec.model_vocab_size : info.vocab_size;
   info.max_length = spec.max_length;
@@ -55,6 +56,10 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
   find_roles_by_spelling(spec, roles);
   if (roles.newline == kNoToken) roles.newline = find_newline(spec, info.spelling);
   info.named_tokens = spec.named_tokens;
+  if (spec.languages) {
+    info.languages = spec.languages->languages;
+    info.tasks = spec.languages->tasks;
+  }
   info.stop_ids = spec.stop_ids;
   if (roles.eos != kNoToken) info.stop_ids.push_back(roles.eos);
   std::sort(info.stop_ids.begin(), info.stop_ids.end());
@@ -74,11 +79,15 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
                                         : !info.suffix_ids.empty() && !info.adds_sep;
 
   info.clean_up_spaces = spec.clean_up_spaces;
+  info.splits_special = spec.splits_special;
+  info.padding_side = spec.padding_side;
+  info.truncation_side = spec.truncation_side;
   info.truncation = spec.truncation;
   info.padding = spec.padding;
   info.chat_templates = spec.chat_templates;
   info.response_template = spec.response_template;
   info.notes = spec.notes;
+  info.origins = spec.origins;
   return info;
 }
 

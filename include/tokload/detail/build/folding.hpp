@@ -36,8 +36,9 @@ TOKLOAD_COLD inline bool can_fold_bytes(const Spec& spec) {
 
 /// The mark must be a token, or else its bytes would show in byte fallback.
 inline bool can_fold_spaces(const Spec& spec) {
-  const TokenId mark = spec.vocabulary.find(utf8::kSpaceMark);
-  if (mark == kNoToken || spec.vocabulary.kinds[to_u32(mark)] != TokenKind::Normal) return false;
+  const TokenId mark = spec.model_vocabulary().find(utf8::kSpaceMark);
+  if (mark == kNoToken || spec.model_vocabulary().kinds[to_u32(mark)] != TokenKind::Normal)
+    return false;
   const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
   return bpe != nullptr ? bpe->continuing_prefix.empty() && bpe->end_suffix.empty()
                         : std::holds_alternative<spec::Unigram>(spec.model);

@@ -35,7 +35,14 @@ class Pipeline {
   [[nodiscard]] const TableStore& tables() const { return store_; }
   [[nodiscard]] const Info& info() const { return info_; }
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
-  [[nodiscard]] const Detokenizer& detokenizer() const { return detokenizer_; }
+  [[nodiscard]] const Encoder& encoder_for(const EncodeOptions& options) const {
+    return options.target && target_ != nullptr ? target_->encoder_ : encoder_;
+  }
+  /// What a model writes is target text.
+  [[nodiscard]] const Detokenizer& detokenizer() const {
+    return target_ != nullptr ? target_->detokenizer_ : detokenizer_;
+  }
+  [[nodiscard]] const Strings& token_bytes() const { return detokenizer_.token_bytes(); }
   [[nodiscard]] const TokenTable& tokens() const { return tokens_; }
   [[nodiscard]] const ByteOrder& byte_order() const {
     return byte_order_.get([this] { return ByteOrder(tokens_, detokenizer_.token_bytes()); });
@@ -50,6 +57,7 @@ class Pipeline {
     BuiltModel model;
     Framing framing;
     DecoderChain decoders;
+    std::shared_ptr<const Pipeline> target;
   };
 
   TOKLOAD_COLD static Result<Parts> make_parts(const Spec& spec, TableStore& store) {
@@ -61,8 +69,12 @@ class Pipeline {
     TOKLOAD_ASSIGN(
         BuiltModel model,
         ModelMaker::make(spec, folded.surface, leaves_text_whole(folded, spec.model), store));
-    return Parts{std::move(stages), std::move(added),   folded.surface,
-                 std::move(model),  std::move(framing), std::move(decoders)};
+    std::shared_ptr<const Pipeline> target;
+    if (spec.target != nullptr) {
+      TOKLOAD_ASSIGN(target, build(*spec.target));
+    }
+    return Parts{std::move(stages),  std::move(added),    folded.surface,   std::move(model),
+                 std::move(framing), std::move(decoders), std::move(target)};
   }
 
   TOKLOAD_COLD Pipeline(Spec&& spec, TableStore&& store, Parts&& parts)
@@ -79,7 +91,9 @@ class Pipeline {
                  parts.surface,
                  WordEncoder(std::move(parts.model)),
                  std::move(parts.framing)},
-        detokenizer_(std::move(parts.decoders), tokens_, id_count(spec_)) {
+        detokenizer_(std::move(parts.decoders), tokens_, id_count(spec_),
+                     Transcripts(spec_, tokens_)),
+        target_(std::move(parts.target)) {
     info_.adds_prefix_space =
         encoder_.stages.pieces_of("a", false) != encoder_.stages.pieces_of("a", true);
     info_.strips_prefix_space = detokenizer_.strips_prefix_space();
@@ -115,6 +129,7 @@ class Pipeline {
   TokenTable tokens_;
   Encoder encoder_;
   Detokenizer detokenizer_;
+  std::shared_ptr<const Pipeline> target_;
   Lazy<ByteOrder> byte_order_;
 };
 

@@ -11,7 +11,7 @@ namespace tokload::TOKLOAD_DETAIL::c_api {
 inline Result<DecodeOptions> from_c(const tokload_decode_options* from) {
   TOKLOAD_ASSIGN(const tokload_decode_options given, read_options(from));
   return DecodeOptions{given.skip_special != 0, given.clean_up_spaces != 0, given.raw_bytes != 0,
-                       given.continues != 0};
+                       given.continues != 0, given.timestamps != 0};
 }
 
 inline Outcome give_piece(const DecodeStream& stream, const Result<std::string_view>& text,

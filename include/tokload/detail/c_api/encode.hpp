@@ -14,12 +14,18 @@ inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
   if (from == nullptr) return {};
   TOKLOAD_ASSIGN(const tokload_encode_options given, read_options(from));
   if (!is_given(given.markup)) return null_option("markup");
+  if (!is_given(given.language)) return null_option("language");
+  if (!is_given(given.task)) return null_option("task");
   options.add_special = given.no_add_special == 0;
   options.parse_special = given.no_parse_special == 0;
   options.continues = given.continues != 0;
   if (given.max_tokens != 0) options.max_tokens = given.max_tokens;
   if (given.threads != 0) options.threads = given.threads == TOKLOAD_ALL_CORES ? 0 : given.threads;
   options.markup = view_of(given.markup);
+  options.language = view_of(given.language);
+  options.task = view_of(given.task);
+  options.target = given.target != 0;
+  options.timestamps = given.timestamps != 0;
   if (given.executor == nullptr) return {};
 
   using Task = std::function<void(std::size_t)>;

@@ -41,6 +41,15 @@ class InfoView {
                   stored->id != kNoToken, stored->id,          stored->type_id};
       info_.padding = &padding_;
     }
+    info_.family = from.family.c_str();
+    info_.max_length = from.max_length;
+    info_.sentence_max_length = from.sentence_max_length;
+    info_.pads_left = from.padding_side == Side::Left;
+    info_.truncates_left = from.truncation_side == Side::Left;
+    info_.splits_special = from.splits_special;
+    info_.named_tokens = view_names(from.named_tokens, named_tokens_);
+    info_.languages = view_names(from.languages, languages_);
+    info_.tasks = view_names(from.tasks, tasks_);
     list(from);
   }
   InfoView(const InfoView&) = delete;
@@ -49,6 +58,12 @@ class InfoView {
   [[nodiscard]] const tokload_info* get() const { return &info_; }
 
  private:
+  static tokload_named_tokens view_names(const std::vector<NamedToken>& from,
+                                         std::vector<tokload_named_token>& to) {
+    for (const NamedToken& token : from) to.push_back({token.name.c_str(), token.id, {}});
+    return {to.data(), to.size()};
+  }
+
   TOKLOAD_COLD void list(const Info& from) {
     for (const AddedToken& token : from.added_tokens) {
       added_tokens_.push_back({to_c(token.content),
@@ -64,6 +79,8 @@ class InfoView {
       chat_templates_.push_back({source.name.c_str(), to_c(source.text), {}});
     for (const std::string& file : from.files) files_.push_back(file.c_str());
     for (const std::string& note : from.notes) notes_.push_back(note.c_str());
+    for (const Origin& origin : from.origins)
+      origins_.push_back({origin.fact.c_str(), origin.source.c_str()});
 
     info_.added_tokens = added_tokens_.data();
     info_.added_token_count = added_tokens_.size();
@@ -73,6 +90,8 @@ class InfoView {
     info_.file_count = files_.size();
     info_.notes = notes_.data();
     info_.note_count = notes_.size();
+    info_.origins = origins_.data();
+    info_.origin_count = origins_.size();
   }
 
   tokload_info info_{};
@@ -81,6 +100,8 @@ class InfoView {
   std::vector<tokload_added_token> added_tokens_;
   std::vector<tokload_chat_source> chat_templates_;
   std::vector<const char*> files_, notes_;
+  std::vector<tokload_named_token> named_tokens_, languages_, tasks_;
+  std::vector<tokload_origin> origins_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::c_api

@@ -30,13 +30,15 @@ static_assert(has_size<tokload_byte_table>(5));
 static_assert(has_size<tokload_roles>(0, 128));
 static_assert(has_size<tokload_added_token>(2, 24));
 static_assert(has_size<tokload_chat_source>(5));
+static_assert(has_size<tokload_named_token>(1, 16));
 static_assert(offsetof(tokload_info, truncation) == 13 * sizeof(std::size_t) + 128 + 16);
 
 // Those that never change.
 static_assert(has_size<tokload_text>(2) && has_size<tokload_ids>(2) && has_size<tokload_file>(3) &&
               has_size<tokload_offset>(0, 8) && has_size<tokload_special_token>(3) &&
               has_size<tokload_segment>(3) && has_size<tokload_input>(5) &&
-              has_size<tokload_truncation>(2, 8) && has_size<tokload_padding>(3, 8));
+              has_size<tokload_truncation>(2, 8) && has_size<tokload_padding>(3, 8) &&
+              has_size<tokload_named_tokens>(2) && has_size<tokload_origin>(2));
 
 /// Some of them have padding, in which a new field would not change the size. It would fail here.
 inline void name_every_field() {

@@ -10,6 +10,7 @@
 
 #include "tokload/api/decode_options.hpp"
 #include "tokload/detail/decode/first_tokens.hpp"
+#include "tokload/detail/decode/transcripts.hpp"
 #include "tokload/detail/support/lazy.hpp"
 #include "tokload/detail/support/thread_state.hpp"
 
@@ -20,11 +21,12 @@ struct DecodeScratch {
   static constexpr Slot kSlot = Slot::Decoding;
 
   Buffer<char> text;
+  Buffer<TokenId> shown_ids;
   TokenBatch batch;
   ChainState state;
 
   [[nodiscard]] std::size_t bytes_held() const {
-    std::size_t held = sum_of_bytes(text, batch);
+    std::size_t held = sum_of_bytes(text, shown_ids, batch);
     for (const DecoderState& each : state) held += each.held.capacity() + each.pending.capacity();
     return held;
   }
@@ -34,8 +36,9 @@ struct DecodeScratch {
 class Detokenizer {
  public:
   /// Refers to `tokens`. The ids that follow them, up to `id_count`, decode to nothing.
-  Detokenizer(DecoderChain chain, const TokenTable& tokens, std::size_t id_count)
-      : chain_(std::move(chain)), tokens_(tokens), id_count_(id_count) {}
+  Detokenizer(DecoderChain chain, const TokenTable& tokens, std::size_t id_count,
+              Transcripts transcripts = {})
+      : chain_(std::move(chain)), tokens_(tokens), id_count_(id_count), transcripts_(transcripts) {}
 
   /// Writes the bytes that fit, and returns the number of all.
   Result<std::size_t> decode_into(Span<const TokenId> ids, Span<char> text,
@@ -77,6 +80,7 @@ class Detokenizer {
 
   [[nodiscard]] const DecoderChain& chain() const { return chain_; }
   [[nodiscard]] const TokenTable& tokens() const { return tokens_; }
+  [[nodiscard]] const Transcripts& transcripts() const { return transcripts_; }
   /// Is built on first use.
   [[nodiscard]] const DecodeTable& table() const {
     return table_.get([this] { return DecodeTable(tokens_, chain_); });
@@ -120,6 +124,10 @@ class Detokenizer {
   TOKLOAD_NOINLINE Status decode_to_scratch(Span<const TokenId> ids, const DecodeOptions& options,
                                             DecodeScratch& scratch) const {
     scratch.text.clear();
+    if (transcripts_.apply()) {
+      transcripts_.select(ids, options, scratch.shown_ids);
+      ids = scratch.shown_ids;
+    }
     TOKLOAD_TRY(join(ids, options, scratch));
     if (options.clean_up_spaces) tidy_spaces(Tidying::Transformers, 0, scratch.text);
     return {};
@@ -180,6 +188,7 @@ class Detokenizer {
   DecoderChain chain_;
   const TokenTable& tokens_;
   std::size_t id_count_;
+  Transcripts transcripts_;
   Lazy<DecodeTable> table_;
   Lazy<FirstTokens> first_;
 };

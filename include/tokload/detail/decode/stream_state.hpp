@@ -16,6 +16,7 @@ struct StreamState {
       : skip_special(skips_special), stops(std::move(stop_strings)) {}
 
   bool skip_special;
+  bool timestamps = false;
   bool at_rest = false;             ///< The table can stand in for the chain.
   std::vector<DecoderState> chain;  ///< Empty before the first token of a text.
   std::string owed;                 ///< The end of the prompt's text, which the chain still holds.

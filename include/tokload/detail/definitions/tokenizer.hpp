@@ -47,18 +47,18 @@ TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
     Input input, const EncodeOptions& options) const {
   std::vector<TokenId> ids;
   detail::IdSink sink(ids, options.max_tokens);
-  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder(),
-                                 *detail::InputJob(pipeline_->encoder(), input, options), options,
-                                 sink));
+  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder_for(options),
+                                 *detail::InputJob(pipeline_->encoder_for(options), input, options),
+                                 options, sink));
   return ids;
 }
 
 TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_into(Input input, Span<TokenId> ids,
                                                             const EncodeOptions& options) const {
   detail::IdSink sink(ids, options.max_tokens);
-  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder(),
-                                 *detail::InputJob(pipeline_->encoder(), input, options), options,
-                                 sink));
+  TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder_for(options),
+                                 *detail::InputJob(pipeline_->encoder_for(options), input, options),
+                                 options, sink));
   return sink.count();
 }
 
@@ -66,7 +66,8 @@ TOKLOAD_FUNCTION Result<std::vector<std::vector<TokenId>>> Tokenizer::encode_bat
     TextList texts, const EncodeOptions& options) const {
   std::vector<std::vector<TokenId>> batch(texts.size());
   const auto encode = [&](std::size_t first, std::size_t end, const EncodeOptions& each) {
-    return detail::BatchEncoder(pipeline_->encoder(), texts, each, batch).encode(first, end);
+    return detail::BatchEncoder(pipeline_->encoder_for(options), texts, each, batch)
+        .encode(first, end);
   };
   TOKLOAD_TRY(detail::for_each_run(
       texts.size(), [&](std::size_t at) { return texts[at].size(); }, options, encode));
@@ -81,7 +82,7 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
         {"there are ", texts.size(), " texts, but room for ", ends.size(), " ends"});
   }
   if (options.threads == 1 && options.executor == nullptr) {
-    TOKLOAD_TRY(detail::BatchEncoder(pipeline_->encoder(), texts, options, ids, ends)
+    TOKLOAD_TRY(detail::BatchEncoder(pipeline_->encoder_for(options), texts, options, ids, ends)
                     .encode(0, texts.size()));
   } else {
     TOKLOAD_ASSIGN(const auto batch, encode_batch(texts, options));
@@ -96,9 +97,8 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
 
 TOKLOAD_FUNCTION Result<Encoding> Tokenizer::encode_full(TextPair input,
                                                          const FullOptions& options) const {
-  TOKLOAD_ASSIGN(
-      Encoding encoding,
-      detail::FullEncoder(pipeline_->encoder(), options).encode(input.first, input.second));
+  TOKLOAD_ASSIGN(Encoding encoding, detail::FullEncoder(pipeline_->encoder_for(options), options)
+                                        .encode(input.first, input.second));
   if (options.padding) TOKLOAD_TRY(detail::pad({&encoding, 1}, *options.padding, info().roles.pad));
   return encoding;
 }
@@ -113,7 +113,7 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
   };
   const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
     for (; at < end; ++at) {
-      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder(), each)
+      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder_for(options), each)
                                       .encode(inputs[at].first, inputs[at].second);
       if (!encoding) return detail::within_input(at, encoding.error());
       batch[at] = std::move(*encoding);
@@ -127,7 +127,7 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
 
 TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text,
                                                       const EncodeOptions& options) const {
-  const detail::SafeCuts& cuts = pipeline_->encoder().safe_cuts();
+  const detail::SafeCuts& cuts = pipeline_->encoder_for(options).safe_cuts();
   return cuts.are_independent() || options.carry != nullptr ? cuts.last(text) : 0;
 }
 
@@ -146,7 +146,7 @@ TOKLOAD_FUNCTION Token Tokenizer::token(TokenId id) const {
   const detail::TokenTable& tokens = pipeline_->tokens();
   const TokenKind kind = tokens.kind(id);
   if (kind == TokenKind::Hole) return {};
-  return {tokens.spelling(id), pipeline_->detokenizer().token_bytes()[detail::to_u32(id)], kind,
+  return {tokens.spelling(id), pipeline_->token_bytes()[detail::to_u32(id)], kind,
           tokens.score(id)};
 }
 
@@ -164,7 +164,7 @@ TOKLOAD_FUNCTION Span<const TokenId> Tokenizer::tokens_starting_with(
 }
 
 TOKLOAD_FUNCTION ByteTable Tokenizer::byte_table() const {
-  const detail::Strings& table = pipeline_->detokenizer().token_bytes();
+  const detail::Strings& table = pipeline_->token_bytes();
   return {{table.bytes.data(), table.offsets[table.size()]}, table.offsets};
 }
 

@@ -50,6 +50,7 @@ class BatchEncoder {
       : encoder_(encoder), texts_(texts), options_(options), ids_(ids), ends_(ends) {}
 
   Status encode(std::size_t first, std::size_t end) {
+    TOKLOAD_ASSIGN(framing_, encoder_.framing_for(options_));
     while (first < end) {
       const Group group = encode_together(first, end);
       // A long text is no part of a group, and only one at a time tells which text of one fails.
@@ -75,7 +76,7 @@ class BatchEncoder {
     encoder_.words.start(space);
     std::size_t at = first;
     for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes; ++at) {
-      const EncodeJob job{texts_[at], nullptr, options_.parse_special};
+      const EncodeJob job{texts_[at], nullptr, encoder_.parses_special(options_)};
       if (job.text.size() > kChunkBytes) break;
       space.path_score = 0;
       const Range whole{0, to_u32(job.text.size())};
@@ -92,8 +93,7 @@ class BatchEncoder {
   }
 
   void deliver(std::size_t at, const EncodeScratch& scratch) {
-    const Span<const TokenId> prefix = encoder_.framing.prefix(),
-                              suffix = encoder_.framing.suffix();
+    const Span<const TokenId> prefix = framing_->prefix(), suffix = framing_->suffix();
     std::size_t begin = 0;
     for (const std::size_t end : scratch.text_ends) {
       IdSink sink = sink_for(at);
@@ -110,8 +110,8 @@ class BatchEncoder {
     IdSink sink = sink_for(at);
     EncodeOptions options = options_;
     options.carry = nullptr;
-    const Status status =
-        encode_ids(encoder_, {texts_[at], nullptr, options.parse_special}, options, sink);
+    const Status status = encode_ids(
+        encoder_, {texts_[at], nullptr, encoder_.parses_special(options)}, options, sink);
     if (!status) return within_input(at, status.error());
     finish(at, sink);
     return {};
@@ -128,6 +128,7 @@ class BatchEncoder {
   }
 
   const Encoder& encoder_;
+  const Framing* framing_ = nullptr;
   TextList texts_;
   const EncodeOptions& options_;
   Span<std::vector<TokenId>> vectors_;

@@ -17,7 +17,8 @@ class FullEncoder final : private ChunkSink {
 
   /// Not padded.
   Result<Encoding> encode(std::string_view first, std::optional<std::string_view> second) && {
-    const Framing& framing = encoder_.framing;
+    TOKLOAD_ASSIGN(framing_, encoder_.framing_for(options_));
+    const Framing& framing = *framing_;
     if (second && !framing.has_pair())
       return fail(ErrorCode::InvalidArgument, {"the tokenizer has no template for a pair"});
     const Truncation truncation = options_.truncation.value_or(Truncation{kNoLimit});
@@ -27,7 +28,7 @@ class FullEncoder final : private ChunkSink {
 
     texts_ = {first, second.value_or("")};
     for (current_ = 0; current_ < 2; ++current_) {
-      const EncodeJob job{texts_[current_], nullptr, options_.parse_special, true};
+      const EncodeJob job{texts_[current_], nullptr, encoder_.parses_special(options_), true};
       TOKLOAD_TRY(encode_chunks(encoder_, job,
                                 {0, job.text.size(), options_.continues && current_ == 0,
                                  current_ == 0 && !second ? options_.carry : nullptr},
@@ -75,7 +76,7 @@ class FullEncoder final : private ChunkSink {
                    limits::kFillerIds, " ids"});
     }
     const std::size_t outer =
-        windows[1][0].tokens != nullptr && encoder_.framing.second_comes_first() ? 1 : 0;
+        windows[1][0].tokens != nullptr && framing_->second_comes_first() ? 1 : 0;
     const std::size_t inner = 1 - outer;
     Encoding encoding = frame(windows[0][0], windows[1][0]);
     // The outer text's first window comes last, less the pair that is `encoding` itself.
@@ -91,10 +92,10 @@ class FullEncoder final : private ChunkSink {
 
   [[nodiscard]] TOKLOAD_NOINLINE Encoding frame(const Window& first, const Window& second) const {
     Encoding encoding =
-        encoder_.framing.frame(first, second, options_.add_special,
-                               [this](const Window& window, bool is_second, Offset* offsets) {
-                                 trim(window, texts_[is_second ? 1 : 0], offsets);
-                               });
+        framing_->frame(first, second, options_.add_special,
+                        [this](const Window& window, bool is_second, Offset* offsets) {
+                          trim(window, texts_[is_second ? 1 : 0], offsets);
+                        });
     if (encoding.ids.size() > options_.max_tokens) keep_first(encoding, options_.max_tokens);
     return encoding;
   }
@@ -125,6 +126,7 @@ class FullEncoder final : private ChunkSink {
 
   const Encoder& encoder_;
   const FullOptions& options_;
+  const Framing* framing_ = nullptr;
   std::array<std::string_view, 2> texts_;
   std::array<Encoding, 2> tokens_;
   std::size_t current_ = 0;

@@ -135,7 +135,8 @@ TOKLOAD_NOINLINE inline Status encode_in_parallel(const Encoder& encoder, const 
 inline Status encode_ids(const Encoder& encoder, const EncodeJob& job, const EncodeOptions& options,
                          IdSink& sink) {
   const TextPart whole{0, job.text.size(), options.continues, options.carry};
-  const Span<const TokenId> prefix = encoder.framing.prefix(), suffix = encoder.framing.suffix();
+  TOKLOAD_ASSIGN(const Framing* const framing, encoder.framing_for(options));
+  const Span<const TokenId> prefix = framing->prefix(), suffix = framing->suffix();
   sink.expect(whole, options.add_special ? prefix : Span<const TokenId>(), suffix.size());
   const bool shared = (options.threads != 1 || options.executor != nullptr) &&
                       job.text.size() > kTaskBytes && options.max_tokens == kNoLimit &&

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "tokload/detail/encode/chosen_framings.hpp"
 #include "tokload/detail/encode/markup.hpp"
 #include "tokload/detail/encode/safe_cuts.hpp"
 #include "tokload/detail/encode/stages.hpp"
@@ -37,6 +38,20 @@ struct Encoder {
   // What few programs need is built on first use.
   Lazy<SafeCuts> lazy_safe_cuts{};
   Lazy<Markup> lazy_markup{};
+  ChosenFramings chosen_framings{};
+
+  /// `framing`, unless the call chooses a language or the like.
+  [[nodiscard]] Result<const Framing*> framing_for(const EncodeOptions& options) const {
+    const bool chooses = !options.language.empty() || !options.task.empty() || options.timestamps;
+    if (!chooses && !(options.target && spec.languages)) return &framing;
+    return spec.languages ? chosen_framings.get(*spec.languages, options)
+                          : chosen_framings.get({}, options);
+  }
+
+  /// Whether special tokens match in a text that is not in segments.
+  [[nodiscard]] bool parses_special(const EncodeOptions& options) const {
+    return options.parse_special && !spec.splits_special;
+  }
 
   [[nodiscard]] const SafeCuts& safe_cuts() const {
     return lazy_safe_cuts.get([this] { return SafeCuts(stages, added, words.built()); });

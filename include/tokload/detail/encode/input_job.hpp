@@ -15,7 +15,7 @@ class InputJob {
   InputJob(const Encoder& encoder, Input input, const EncodeOptions& options,
            std::size_t skipped = 0)
       : job_{input.text().substr(std::min(skipped, input.text().size())), nullptr,
-             options.parse_special} {
+             encoder.parses_special(options)} {
     if (!input.segments().empty()) join(encoder, input.segments(), options, skipped);
   }
   InputJob(const InputJob&) = delete;
@@ -52,6 +52,7 @@ class InputJob {
         ranges.push_back({begin, to_u32(joined.size())});
     }
     job_.text = view(joined);
+    job_.parse_special = options.parse_special;
     if (ranges.empty()) return;
     plain_ = {ranges, &encoder.markup(), encoder.markup().used_by(options.markup)};
     job_.plain = &plain_;

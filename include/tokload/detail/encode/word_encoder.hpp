@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 
@@ -57,9 +58,11 @@ class WordEncoder {
   /// Runs the model itself, for the spans of its tokens. A path starts from `path_score`.
   Status encode_with_spans(std::string_view piece, double path_score, ModelOutput& out) const {
     out.clear(true);
+    if (built_.path == nullptr) return built_.model->encode(piece, out);
     double stable_below = 0;
-    return built_.path != nullptr ? built_.path->continue_path(piece, out, path_score, stable_below)
-                                  : built_.model->encode(piece, out);
+    TOKLOAD_TRY(built_.path->continue_path(piece, out, path_score, stable_below));
+    if (built_.renumbered != nullptr) built_.renumbered->renumber(piece, out.ids, out.spans.data());
+    return {};
   }
 
   /// Model::width for each id.
@@ -102,6 +105,7 @@ class WordEncoder {
     ModelOutput& model = space.scratch.model;
     if (space.scratch.queue.is_full()) TOKLOAD_TRY(flush(space));
     Buffer<TokenId>& ids = space.scratch.queue.staged(cache);
+    const Renumbered* const renumbered = built_.renumbered;
     double score = space.path_score;
     for (const Range& range : words) {
       constexpr std::ptrdiff_t kAhead = 12;
@@ -114,13 +118,24 @@ class WordEncoder {
         known = known.first(known.size() - 1);
         ids.set_end(WordCache::copy(known, ids.room(known.size())));
         for (const TokenId id : known) score = built_.path->add_score(score, id);
+        if (renumbered == nullptr) continue;
+        for (TokenId& id : Span<TokenId>(ids).from(ids.size() - known.size()))
+          id = renumbered->id_of(id);
         continue;
       }
       double stable_below = 0, after = score;
-      model.clear(false);
+      model.clear(renumbered != nullptr);
       TOKLOAD_TRY(built_.path->continue_path(word, model, after, stable_below));
       score = after;
       ids.append(model.ids.data(), model.ids.size());
+      if (renumbered != nullptr) {
+        renumbered->renumber(word, Span<TokenId>(ids).from(ids.size() - model.ids.size()),
+                             model.spans.data());
+        const auto varies = [renumbered](TokenId piece) {
+          return renumbered->depends_on_text(piece);
+        };
+        if (std::any_of(model.ids.begin(), model.ids.end(), varies)) continue;
+      }
       if (stable_below <= 0 || !known.empty()) continue;
       const auto bound = static_cast<float>(std::min(stable_below, 1e30) * 0.99);
       model.ids.push_back(load<TokenId>(&bound));

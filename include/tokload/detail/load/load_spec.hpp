@@ -1,9 +1,11 @@
 // The way from a path, a model's name or files in memory, to a Spec.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tokload/detail/load/check_options.hpp"
 #include "tokload/detail/load/compiled/reader.hpp"
@@ -11,10 +13,12 @@
 #include "tokload/detail/load/discover/locate.hpp"
 #include "tokload/detail/load/discover/subfolders.hpp"
 #include "tokload/detail/load/gguf/reader.hpp"
+#include "tokload/detail/load/infer/json_folder.hpp"
+#include "tokload/detail/load/infer/model_facts.hpp"
+#include "tokload/detail/load/no_vocabulary/reader.hpp"
 #include "tokload/detail/load/sentencepiece/reader.hpp"
 #include "tokload/detail/load/tekken/reader.hpp"
 #include "tokload/detail/load/tiktoken/reader.hpp"
-#include "tokload/detail/load/tokenizer_json/reader.hpp"
 #include "tokload/detail/load/vocab_merges/reader.hpp"
 #include "tokload/detail/load/vocab_txt/reader.hpp"
 #include "tokload/detail/spec/compare_vocabularies.hpp"
@@ -22,36 +26,22 @@
 namespace tokload::TOKLOAD_DETAIL {
 namespace loading {
 
-/// Notes what the config asks for in vain, as tokenizer.json decides.
-inline void note_overruled_config(Spec& spec, const Source& source) {
-  const auto frames_with = [&spec](TokenId id, bool at_start) {
-    for (const spec::Processor& stage : spec.processors) {
-      const auto* framing = std::get_if<spec::Template>(&stage);
-      if (framing == nullptr || framing->single.empty() || id == kNoToken) continue;
-      if ((at_start ? framing->single.front() : framing->single.back()).id == id) return true;
-    }
-    return false;
-  };
-  for (const bool is_bos : {true, false}) {
-    const Json& wish = source.config(is_bos ? "add_bos_token" : "add_eos_token");
-    const bool adds = frames_with(is_bos ? spec.roles.bos : spec.roles.eos, is_bos);
-    if (wish.bool_or(adds) == adds) continue;
-    spec.notes.push_back(concat({"tokenizer_config.json sets ", wish.key(), " to ", wish.text(),
-                                 ", but the post-processor of tokenizer.json decides."}));
-  }
-}
-
-inline Status read_json_with_sidecars(const Source& source, Spec& spec) {
-  TOKLOAD_ASSIGN(spec, read_tokenizer_json(source.file));
-  TOKLOAD_TRY(source.complete(spec));
-  note_overruled_config(spec, source);
-  return {};
-}
-
 /// By FileKind.
 inline constexpr Status (*kReaders[])(const Source&, Spec&) = {
-    read_json_with_sidecars, read_tekken,    read_sentencepiece, read_rank_file,
-    read_vocab_merges,       read_vocab_txt, read_gguf,          read_compiled};
+    read_json_folder, read_tekken,    read_sentencepiece, read_rank_file,
+    read_vocab_json,  read_vocab_txt, read_gguf,          read_compiled};
+
+inline Result<Spec> read_with(Status (*reader)(const Source&, Spec&), const Source& source) {
+  const File& file = source.file;
+  Spec spec;
+  if (const Status status = reader(source, spec); !status) return file.blame(status.error());
+  add_model_facts(spec, source);
+  if (spec.vocab_size() == 0) return file.blame(fail(ErrorCode::Malformed, {"has no tokens"}));
+  if (const Status kept = check_special_tokens(spec, source.options); !kept)
+    return file.blame(kept.error());
+  spec.files.insert(spec.files.begin(), file.path);
+  return spec;
+}
 
 TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& candidate,
                                       const LoadOptions& options) {
@@ -62,15 +52,23 @@ TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& can
     if (const Status size = file.check_size(); !size) return file.blame(size.error());
     TOKLOAD_ASSIGN(sidecars, read_sidecars(folder, candidate.kind));
   }
-  Spec spec;
-  const Status status =
-      kReaders[static_cast<std::size_t>(candidate.kind)]({folder, file, sidecars, options}, spec);
-  if (!status) return file.blame(status.error());
-  if (spec.vocab_size() == 0) return file.blame(fail(ErrorCode::Malformed, {"has no tokens"}));
-  if (const Status kept = check_special_tokens(spec, options); !kept)
-    return file.blame(kept.error());
-  spec.files.insert(spec.files.begin(), file.path);
-  return spec;
+  return read_with(kReaders[static_cast<std::size_t>(candidate.kind)],
+                   {folder, file, sidecars, options});
+}
+
+/// For a folder that holds no tokenizer: its family may need none. Otherwise gives `absence`.
+inline Result<Spec> read_config_alone(const Folder& folder, const LoadOptions& options,
+                                      const Error& absence) {
+  const Result<Sidecars> sidecars = read_sidecars(folder);
+  if (!sidecars) return absence;
+  for (const FamilyMatch& match : families_named_by(*sidecars)) {
+    if (!needs_no_vocabulary(*match.row)) break;
+    TOKLOAD_ASSIGN(const File file, folder.open(match.origin));
+    if (const Status fit = check_options({file, FileKind::OtherJson}, options); !fit)
+      return file.blame(fit.error());
+    return read_with(read_no_vocabulary, {folder, file, *sidecars, options});
+  }
+  return absence;
 }
 
 }  // namespace loading
@@ -92,11 +90,16 @@ TOKLOAD_COLD inline Result<Spec> load_file(const Folder& folder, std::string_vie
 }
 
 TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOptions& options) {
-  TOKLOAD_ASSIGN(const Choice choice, choose_file(folder));
+  const Result<Choice> chosen = choose_file(folder);
+  if (!chosen && says_no_tokenizer(chosen.error()))
+    return loading::read_config_alone(folder, options, chosen.error());
+  TOKLOAD_TRY(chosen);
+  const Choice& choice = *chosen;
   const Candidate& first = choice.candidates[0];
   Result<Spec> spec = loading::read(folder, first, options);
   if (!spec) return spec;
   for (const Candidate& rival : Span<const Candidate>(choice.candidates).from(1)) {
+    if (std::count(spec->files.begin(), spec->files.end(), rival.file.path) != 0) continue;
     TOKLOAD_ASSIGN(const Spec other, load_file(folder, rival.file.name, options));
     if (compare_vocabularies(spec->vocabulary, other).likeness == Likeness::Identical) continue;
     return folder.blame(fail(ErrorCode::MissingFact,
@@ -110,7 +113,17 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
 
 /// Loads a folder's own tokenizer, or else that of its subfolders.
 TOKLOAD_COLD inline Result<Spec> load_tree(const Folder& folder, const LoadOptions& options) {
-  return load_here_or_below(folder, [&](const Folder& it) { return load_folder(it, options); });
+  Result<Spec> spec =
+      load_here_or_below(folder, [&](const Folder& it) { return load_folder(it, options); });
+  if (spec || !says_no_tokenizer(spec.error())) return spec;
+  // No file that a download could bring would help a class that is refused.
+  const Result<Sidecars> sidecars = read_sidecars(folder);
+  for (const FamilyMatch& match :
+       sidecars ? families_named_by(*sidecars) : std::vector<FamilyMatch>()) {
+    if (const Status met = check_needs(*match.row, *sidecars); !met)
+      return folder.blame(met.error());
+  }
+  return spec;
 }
 
 /// Loads a folder, or one file or pipe with the sidecars beside it, by its path or a model's name.

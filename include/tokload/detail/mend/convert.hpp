@@ -59,6 +59,11 @@ class Conversion {
   static constexpr Advice kOtherFolder{Remedy::OtherOutput, "write to a folder of its own"};
 
   Status make(Format target, const Destination& folder) {
+    if (spec_.renumbering && target != Format::Compiled) {
+      return fail(ErrorCode::Unsupported,
+                  {target == Format::Gguf ? "GGUF" : name_of(target),
+                   " cannot express a model whose pieces need not have ids; a compiled file can"});
+    }
     if (target == Format::TokenizerJson) return make_json(folder);
     std::string& bytes = outputs_[0].bytes;
     if (target == Format::Compiled) {
@@ -91,6 +96,12 @@ class Conversion {
     outputs_.push_back(
         {"generation_config.json", write_generation_config(info_.stop_ids, settings),
          defines_folder() && (has_more_stops || old.generation_config["eos_token_id"])});
+    if (info_.sentence_max_length != 0) {
+      outputs_.push_back(
+          {"sentence_bert_config.json",
+           write_over({{"max_seq_length", info_.sentence_max_length}}, old.sentence_config.root()),
+           false});
+    }
     // So that the files can be copied over the source's, where this one overrules the config.
     const std::vector<ChatTemplateSource>& templates = info_.chat_templates;
     if (templates.size() == 1 && !old.chat_templates.empty() &&
@@ -106,13 +117,18 @@ class Conversion {
   /// Whether the output is what its folder will load from, and so what the sidecars belong to.
   [[nodiscard]] bool defines_folder() const { return outputs_[0].name == "tokenizer.json"; }
 
-  /// A class that was not made for tokenizer.json would put its own pipeline in place of ours.
-  [[nodiscard]] std::string_view choose_class(const Sidecars& old) const {
+  /// A class that was not made for tokenizer.json would put its own pipeline in place of ours. But
+  /// only a class knows a model's languages.
+  [[nodiscard]] std::string choose_class(const Sidecars& old) const {
     if (!options_.tokenizer_class.empty()) return options_.tokenizer_class;
+    for (const FamilyMatch& match : families_named_by(old)) {
+      if (!spec_.languages || match->title != spec_.family) continue;
+      return concat({match->classes.list()[0], "Tokenizer"});
+    }
     const std::string_view stated = old.tokenizer_config["tokenizer_class"].string();
     const bool fits =
-        info_.format == Format::TokenizerJson && contradicted_model(old, info_) == nullptr;
-    return fits && !stated.empty() ? stated : kGenericClass;
+        info_.format == Format::TokenizerJson && contradicted_model(old, spec_) == nullptr;
+    return std::string(fits && !stated.empty() ? stated : kGenericClass);
   }
 
   [[nodiscard]] std::vector<MemoryFile> files(const Output* without = nullptr) const {

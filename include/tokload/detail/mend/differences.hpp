@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tokload/detail/mend/probes.hpp"
+#include "tokload/detail/spec/languages.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -45,6 +46,8 @@ class Comparison {
       lose({"the model's size (", wanted_.model_vocab_size, " rows against ", got_.model_vocab_size,
             ")"});
     }
+    compare_names("named tokens", wanted_.named_tokens, got_.named_tokens);
+    compare_names("languages", wanted_.languages, got_.languages);
     compare_unapplied_settings();
     return std::move(found_);
   }
@@ -147,6 +150,17 @@ class Comparison {
     }
   }
 
+  /// A GGUF has no place for them. Names that the output gains do no harm.
+  void compare_names(const char* what, const std::vector<NamedToken>& wanted,
+                     const std::vector<NamedToken>& got) {
+    for (const NamedToken& token : wanted) {
+      if (spec::token_named(got, token.name) == token.id) continue;
+      // A config can name only special tokens.
+      const bool is_special = source_.token(token.id).kind != TokenKind::UserDefined;
+      return report(is_gguf() || !is_special, {"the ", what, ", such as ", quote(token.name)});
+    }
+  }
+
   /// These apply only on request, and a GGUF has no place for them.
   void compare_unapplied_settings() {
     const auto truncation = [](const Info& info) {
@@ -160,6 +174,14 @@ class Comparison {
     };
     if (truncation(wanted_) != truncation(got_)) report(is_gguf(), {"the stored truncation"});
     if (padding(wanted_) != padding(got_)) report(is_gguf(), {"the stored padding"});
+    if (wanted_.max_length != got_.max_length ||
+        wanted_.sentence_max_length != got_.sentence_max_length)
+      report(is_gguf(), {"the model's length"});
+    if (wanted_.padding_side != got_.padding_side ||
+        wanted_.truncation_side != got_.truncation_side)
+      report(is_gguf(), {"the side to pad or cut"});
+    if (wanted_.response_template != got_.response_template)
+      report(is_gguf(), {"the response template"});
     if (wanted_.clean_up_spaces != got_.clean_up_spaces)
       report(is_gguf(), {"the stored wish to tidy decoded spaces"});
   }

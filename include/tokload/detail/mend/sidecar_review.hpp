@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "tokload/detail/load/discover/token_names.hpp"
 #include "tokload/detail/mend/findings.hpp"
 #include "tokload/detail/mend/loaded_files.hpp"
 #include "tokload/detail/mend/safetensors.hpp"
@@ -144,12 +145,9 @@ class SidecarReviewer {
 
   void review_role_names() {
     const JsonDocument map = read_object(folder_, "special_tokens_map.json");
-    const auto content = [](const Json& token) {
-      return token.is_object() ? token["content"].string() : token.string();
-    };
     for (const std::string_view key : {"bos_token", "eos_token", "unk_token", "pad_token"}) {
-      const std::string_view mapped = content(map[key]),
-                             stated = content(sidecars_.tokenizer_config[key]);
+      const std::string_view mapped = content_of(map[key]),
+                             stated = content_of(sidecars_.tokenizer_config[key]);
       if (mapped.empty() || stated.empty() || mapped == stated) continue;
       disagree(key != "pad_token",
                {key, " is ", quote(stated), " in tokenizer_config.json, and ", quote(mapped),

@@ -52,7 +52,7 @@ class SourceReviewer {
   void review_order() {
     constexpr const char* kAgain =
         "Export the tokenizer again, or convert the model's original tokenizer file.";
-    const spec::Vocabulary& vocabulary = spec_.vocabulary;
+    const spec::Vocabulary& vocabulary = spec_.model_vocabulary();
     auto* bpe = std::get_if<spec::Bpe>(&spec_.model);
     if ((info_.model == ModelKind::Unigram || info_.model == ModelKind::Spm) &&
         !has_usable_scores(vocabulary)) {
@@ -62,7 +62,7 @@ class SourceReviewer {
           .remedy = kAgain;
     }
     if (bpe == nullptr || bpe->order != spec::Bpe::Order::Merges || !bpe->merges.empty()) return;
-    if (!check_split_work(vocabulary)) return;
+    if (spec_.renumbering || !check_split_work(vocabulary)) return;
     // A vocabulary of characters needs none.
     const std::size_t splittable = derive_merges(vocabulary, spec::Bpe::Order::Ids).size();
     if (splittable == 0 || splittable < vocabulary.size() / 20) return;
@@ -119,14 +119,10 @@ class SourceReviewer {
   }
 
   void review_class(const Sidecars& sidecars) {
-    // transformers 5 knows that these models are published with the wrong class, and ignores it.
-    constexpr std::string_view kOverruled[] = {
-        "deepseek_v2", "deepseek_v3", "deepseek_v32", "deepseek_v4", "deepseek_vl_v2",
-        "qwen2",       "phi3",        "modernbert",   "nemotron",    "minimax_m2"};
     const std::string_view name = sidecars.tokenizer_class();
-    if (const char* promised = contradicted_model(sidecars, info_)) {
+    if (const char* promised = contradicted_model(sidecars, spec_)) {
       const KnownVocabulary* known = sidecars.config.root() ? nullptr : recognise(spec_);
-      const bool is_overruled = sidecars.has_model_type(kOverruled) ||
+      const bool is_overruled = sidecars.has_model_type(families::kTypesThatOverruleClass) ||
                                 (known != nullptr && known->family == &families::kDeepSeek3);
       mended(findings_.add(
                  !is_overruled, "class-contradicts-model",

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "tokload/api/info.hpp"
+#include "tokload/detail/spec/languages.hpp"
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/support/string_index.hpp"
 #include "tokload/detail/support/table_store.hpp"
@@ -86,13 +88,20 @@ struct WordLevel {
 
 using Model = std::variant<Bpe, Unigram, WordPiece, WordLevel>;
 
+/// For a model that cuts text into pieces whose ids another list gives.
+struct Renumbering {
+  Vocabulary pieces;   ///< The ids within the Model are of these.
+  Table<TokenId> ids;  ///< For each piece, its id in the Spec's vocabulary: unk if it has none.
+};
+
 }  // namespace spec
 
 /// Cheap to copy: its large arrays are shared. Every id in it is below limits::kTokens, and those
-/// in `model` are in `vocabulary`.
+/// in `model` are in `model_vocabulary()`.
 struct Spec {
   spec::Vocabulary vocabulary;
   spec::Model model;
+  std::optional<spec::Renumbering> renumbering;
   /// With their final ids, distinct contents, and none empty. Where an id is also in the
   /// vocabulary, the added token's content is its spelling. A token is special, and is matched in
   /// text, only if it is listed here.
@@ -109,16 +118,35 @@ struct Spec {
   /// Each is 0 if no file declares it.
   std::size_t model_vocab_size = 0, max_length = 0, sentence_max_length = 0;
   bool clean_up_spaces = false;
+  bool splits_special = false;  ///< Special tokens are matched only in trusted segments.
+  Side padding_side = Side::Right, truncation_side = Side::Right;
   std::optional<Truncation> truncation;
   std::optional<Padding> padding;
   std::vector<ChatTemplateSource> chat_templates;
   std::string response_template;
+  std::optional<spec::Languages> languages;
+  /// The tokenizer of target texts, if that is another. It has no target itself, and it decodes.
+  std::shared_ptr<const Spec> target;
 
   Format format = Format::TokenizerJson;
   std::vector<std::string> files;
   std::vector<std::string> notes;
+  std::string family;
+  std::vector<Origin> origins;
   /// What was built from this very Spec before, if a compiled file holds that.
   std::vector<TableStore::Entry> tables;
+
+  [[nodiscard]] const spec::Vocabulary& model_vocabulary() const {
+    return renumbering ? renumbering->pieces : vocabulary;
+  }
+
+  /// Records where a fact came from, in place of any earlier record.
+  void credit(std::string_view fact, std::string_view source) {
+    auto origin = std::find_if(origins.begin(), origins.end(),
+                               [fact](const Origin& other) { return other.fact == fact; });
+    if (origin == origins.end()) origin = origins.insert(origin, {std::string(fact), {}});
+    origin->source = source;
+  }
 
   /// The highest id + 1.
   [[nodiscard]] std::size_t vocab_size() const {

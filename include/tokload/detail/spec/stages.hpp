@@ -147,6 +147,8 @@ struct CtcDecoder {
 };
 /// What a tokenizer.json without a decoder does.
 struct JoinWithSpaces {};
+/// Keeps every second token, as a blank stands before each; but a lone token stays.
+struct DropBlanks {};
 /// SentencePiece's whole decoding, which goes by the kind of each token.
 struct SentencePieceDecoder {
   std::string unk_surface;
@@ -157,6 +159,6 @@ struct SentencePieceDecoder {
 
 using Decoder =
     std::variant<ByteLevel, Metaspace, Replace, Fuse, ByteFallback, WordPieceDecoder, BpeDecoder,
-                 StripDecoder, CtcDecoder, JoinWithSpaces, SentencePieceDecoder>;
+                 StripDecoder, CtcDecoder, JoinWithSpaces, SentencePieceDecoder, DropBlanks>;
 
 }  // namespace tokload::TOKLOAD_DETAIL::spec

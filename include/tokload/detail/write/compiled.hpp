@@ -62,10 +62,8 @@ class Writer {
 /// `tables` are those that were built from `spec`.
 inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tables) {
   using namespace compiled;
-  StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
-                              spec.vocabulary.scores};
   Writer writer;
-  compiled::Fields<Writer>(writer, kVersion).all(vocabulary, spec);
+  compiled::Fields<Writer>(writer, kVersion).all(spec);
 
   tables.push_back({std::string(kIndexTable), spec.vocabulary.index.slots().as<char>()});
   writer.number(to_u32(tables.size()));

@@ -1,5 +1,5 @@
-// Writes the files that go beside tokenizer.json. What they held before and tokload does not know,
-// such as model_max_length, is kept.
+// Writes the files that go beside tokenizer.json. What they held before and tokload does not know
+// is kept.
 #pragma once
 
 #include <string>
@@ -34,7 +34,7 @@ inline bool is_at_most(const std::vector<TokenId>& framing, TokenId id) {
 inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
                                           const JsonWriter& json, std::string_view tokenizer_class,
                                           const Json& old) {
-  std::vector<JsonText::Member> members{{"tokenizer_class", tokenizer_class}};
+  std::vector<JsonText::Member> members{{"tokenizer_class", tokenizer_class}}, other_names;
   const Roles& roles = spec.roles;
   const std::vector<AddedToken>& added = json.added_tokens();
   const auto added_token = [&added](TokenId id) {
@@ -64,6 +64,26 @@ inline std::string write_tokenizer_config(const Spec& spec, const Info& info,
     const AddedToken* token = added_token(id);
     if (token != nullptr && token->special) members.push_back({key, token->content});
   }
+  for (const NamedToken& named : spec.named_tokens) {
+    const AddedToken* token = added_token(named.id);
+    const auto has_name = [&named](const JsonText::Member& member) {
+      return member.first == named.name;
+    };
+    if (token == nullptr || !token->special ||
+        std::any_of(members.begin(), members.end(), has_name))
+      continue;
+    (ends_with(named.name, "_token") ? members : other_names)
+        .push_back({named.name, token->content});
+  }
+  if (!other_names.empty())
+    members.push_back({"model_specific_special_tokens", JsonText::object(other_names)});
+  if (spec.max_length != 0) members.push_back({"model_max_length", spec.max_length});
+  if (spec.splits_special) members.push_back({"split_special_tokens", true});
+  // Some classes pad on the left unless they are told.
+  members.push_back({"padding_side", spec.padding_side == Side::Left ? "left" : "right"});
+  if (spec.truncation_side == Side::Left) members.push_back({"truncation_side", "left"});
+  if (!spec.response_template.empty())
+    members.push_back({"response_template", JsonText::raw(spec.response_template)});
   // Older readers rebuild the post-processor from these two, so they are stated only if they can.
   if (is_at_most(info.prefix_ids, roles.bos) && is_at_most(info.suffix_ids, roles.eos)) {
     members.push_back({"add_bos_token", !info.prefix_ids.empty()});

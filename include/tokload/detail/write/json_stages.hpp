@@ -204,6 +204,7 @@ class JsonStages {
                   {"cleanup", it.cleanup}});
   }
   void add(spec::JoinWithSpaces) {}
+  void add(spec::DropBlanks) { losses_.emplace_back("the dropping of blanks in decoding"); }
   void add(const spec::SentencePieceDecoder& it) {
     if (it.denormalizer) losses_.emplace_back("SentencePiece's denormalizer");
     add(spec::Replace{{std::string(utf8::kSpaceMark)}, " "});

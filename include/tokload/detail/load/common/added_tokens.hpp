@@ -107,31 +107,4 @@ TOKLOAD_NOINLINE inline Status add_tokens(Spec& spec, std::vector<TokenRequest> 
   return {};
 }
 
-/// The tokens that have roles in a family of models. Empty for none.
-struct RoleSpellings {
-  std::string_view bos = {}, eos = {}, unk = {}, pad = {}, mask = {}, cls = {}, sep = {};
-};
-
-/// Gives roles to those of the tokens that are there, and makes them special.
-TOKLOAD_COLD TOKLOAD_NOINLINE inline Status give_roles(Spec& spec, const RoleSpellings& names) {
-  std::vector<TokenRequest> requests;
-  const TokenTable tokens(spec);
-  const auto give = [&](TokenId& role, std::string_view name) {
-    const TokenId id = name.empty() ? kNoToken : tokens.find(name);
-    if (id == kNoToken) return;
-    role = id;
-    TokenRequest& request = requests.emplace_back(special_token(name));
-    request.sets_flags = false;
-    request.lstrip = name == "<mask>";  // It stands for a word with the space before it.
-  };
-  give(spec.roles.bos, names.bos);
-  give(spec.roles.eos, names.eos);
-  give(spec.roles.unk, names.unk);
-  give(spec.roles.pad, names.pad);
-  give(spec.roles.mask, names.mask);
-  give(spec.roles.cls, names.cls);
-  give(spec.roles.sep, names.sep);
-  return add_tokens(spec, std::move(requests));
-}
-
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <string_view>
+#include <vector>
 
 #include "tokload/api/span.hpp"
 
@@ -35,6 +36,35 @@ class ShortList {
 using Names = Span<const std::string_view>;
 template <std::size_t kMost>
 using NameList = ShortList<std::string_view, kMost>;
+
+/// A long list of names, as one text with a space between them.
+class Words {
+ public:
+  constexpr Words(const char* text = "") : text_(text) {}
+
+  [[nodiscard]] constexpr bool empty() const { return *text_ == '\0'; }
+
+  [[nodiscard]] std::vector<std::string_view> list() const {
+    std::vector<std::string_view> words;
+    for (std::string_view rest = text_; !rest.empty();) words.push_back(take(rest));
+    return words;
+  }
+  [[nodiscard]] bool has(std::string_view word) const {
+    for (std::string_view rest = text_; !rest.empty();) {
+      if (take(rest) == word) return true;
+    }
+    return false;
+  }
+
+ private:
+  static std::string_view take(std::string_view& rest) {
+    const std::string_view word = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    return word;
+  }
+
+  const char* text_;
+};
 
 inline bool is_listed(Names names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();

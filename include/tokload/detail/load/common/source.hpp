@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "tokload/detail/load/discover/apply_sidecars.hpp"
-#include "tokload/detail/load/families/usual_framing.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -19,15 +18,15 @@ struct Source {
   [[nodiscard]] const Json& config(std::string_view name) const {
     return sidecars.tokenizer_config[name];
   }
-  Status complete(Spec& spec) const { return apply_sidecars(spec, sidecars, options); }
 
-  /// Adds BOS and EOS around texts as the config says, or else as the format is used to.
-  void frame(Spec& spec, bool usually_bos, bool usually_eos) const {
-    const Json &bos = config("add_bos_token"), &eos = config("add_eos_token");
-    add_plain_framing(spec, bos.bool_or(usually_bos), eos.bool_or(usually_eos),
-                      bos.is_bool() || eos.is_bool() ? "tokenizer_config.json says"
-                                                     : "is usual for its kind; no sidecar says");
+  /// A setting of tokenizer_config.json that is true or false. `spec` records that it was obeyed.
+  [[nodiscard]] bool setting(Spec& spec, std::string_view name, bool otherwise) const {
+    if (config(name).is_bool()) spec.credit(name, "tokenizer_config.json");
+    return config(name).bool_or(otherwise);
   }
+
+  /// For a format that has no family.
+  Status complete(Spec& spec) const { return apply_sidecars(spec, sidecars, options); }
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

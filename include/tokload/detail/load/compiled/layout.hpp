@@ -6,6 +6,7 @@
 #pragma once
 
 #include <simdjson.h>
+#include <memory>
 
 #include <cstddef>
 #include <cstdint>
@@ -77,14 +78,8 @@ template <> inline constexpr std::uint8_t kTag<spec::StripDecoder> = 74;
 template <> inline constexpr std::uint8_t kTag<spec::CtcDecoder> = 75;
 template <> inline constexpr std::uint8_t kTag<spec::JoinWithSpaces> = 76;
 template <> inline constexpr std::uint8_t kTag<spec::SentencePieceDecoder> = 77;
+template <> inline constexpr std::uint8_t kTag<spec::DropBlanks> = 78;
 // clang-format on
-
-/// The vocabulary without its index, which is a table.
-struct StoredVocabulary {
-  Strings spellings;
-  Table<TokenKind> kinds;
-  Table<double> scores;
-};
 
 /// The fields of everything in a Spec. `Io` moves each to or from the file, through:
 ///   byte(u8&)  number(u32&)  bytes(string&)  array(Table<T>&)
@@ -95,9 +90,9 @@ class Fields {
  public:
   Fields(Io& io, std::uint32_t version) : io_(io), version_(version) {}
 
-  TOKLOAD_COLD void all(StoredVocabulary& vocabulary, Spec& spec) {
-    (*this)(vocabulary.spellings.bytes, vocabulary.spellings.offsets, vocabulary.kinds,
-            vocabulary.scores, spec.model);
+  /// A vocabulary that is read gets no index yet, as nothing in it has been checked.
+  TOKLOAD_COLD void all(Spec& spec, bool may_have_target = true) {
+    (*this)(spec.vocabulary, spec.model);
     list(spec.added_tokens, limits::kTokens);
     list(spec.normalizers, kMostStages);
     list(spec.pre_tokenizers, kMostStages);
@@ -120,6 +115,15 @@ class Fields {
     size(spec.sentence_max_length);
     list(spec.named_tokens, limits::kTokens);
     fields(spec.response_template);
+    (*this)(spec.splits_special, spec.padding_side, spec.truncation_side, spec.renumbering,
+            spec.languages);
+
+    bool has_target = spec.target != nullptr;
+    fields(has_target);
+    if (!has_target || !io_.require(may_have_target, "a target has a target")) return;
+    Spec target = spec.target != nullptr ? *spec.target : Spec();
+    all(target, false);
+    spec.target = std::make_shared<const Spec>(std::move(target));
   }
 
  private:
@@ -203,6 +207,13 @@ class Fields {
   }
 
   // Models.
+
+  void fields(spec::Vocabulary& it) {
+    Strings spellings = it.spellings();
+    (*this)(spellings.bytes, spellings.offsets, it.kinds, it.scores);
+    it.index = {spellings, it.index.slots()};
+  }
+  void fields(spec::Renumbering& it) { (*this)(it.pieces, it.ids); }
 
   void fields(spec::Bpe& it) {
     using Order = spec::Bpe::Order;
@@ -303,6 +314,13 @@ class Fields {
   void fields(NamedToken& it) {
     (*this)(it.name, it.id);
     io_.require(it.id != kNoToken, "a named token has no id");
+  }
+  void fields(spec::Languages& it) {
+    list(it.languages, limits::kNamedTokens);
+    list(it.tasks, limits::kNamedTokens);
+    (*this)(it.source.start, it.source.language, it.target.start, it.target.language, it.task,
+            it.untimed, it.timestamps, it.end, it.prompt, it.language_comes_last,
+            it.needs_target_model);
   }
   void fields(Side& it) { choice(it, {Side::Right, Side::Left}); }
   void fields(Truncation& it) {

@@ -89,10 +89,10 @@ TOKLOAD_COLD inline Status check_frame(std::string_view file) {
 /// the compiler may use the CPU's widest instructions.
 struct ArrayChecks {
   template <class Block>
-  static TOKLOAD_ALWAYS_INLINE const char* run(const StoredVocabulary& vocabulary,
+  static TOKLOAD_ALWAYS_INLINE const char* run(const spec::Vocabulary& vocabulary,
                                                const Table<spec::Merge>& merges) {
-    const Table<char>& bytes = vocabulary.spellings.bytes;
-    const Table<std::uint32_t>& offsets = vocabulary.spellings.offsets;
+    const Table<char>& bytes = vocabulary.spellings().bytes;
+    const Table<std::uint32_t>& offsets = vocabulary.spellings().offsets;
     const std::uint32_t count = to_u32(vocabulary.kinds.size());
     if (count > limits::kTokens || merges.size() > limits::kTokens) return "it is past a limit";
     if (offsets.size() != count + 1 || offsets[0] != 0 || offsets[count] != bytes.size()) {
@@ -126,7 +126,7 @@ struct ArrayChecks {
 };
 
 /// The rules that tie one field to another. `Fields` has checked those of each alone.
-inline void check_model(Reader& reader, const StoredVocabulary& vocabulary,
+inline void check_model(Reader& reader, const spec::Vocabulary& vocabulary,
                         const spec::Model& model) {
   const auto* bpe = std::get_if<spec::Bpe>(&model);
   const char* fault = simd::run<ArrayChecks>(vocabulary, bpe ? bpe->merges : Table<spec::Merge>());
@@ -139,6 +139,30 @@ inline void check_model(Reader& reader, const StoredVocabulary& vocabulary,
                  "the scores do not match the tokens");
   const TokenId unk = std::visit([](const auto& any) { return any.unk; }, model);
   reader.require(unk == kNoToken || to_u32(unk) < count, "unk is not in the vocabulary");
+}
+
+inline void check_renumbering(Reader& reader, const Spec& spec) {
+  const char* fault = simd::run<ArrayChecks>(spec.vocabulary, Table<spec::Merge>());
+  reader.require(fault == nullptr, fault);
+  const std::size_t count = spec.vocabulary.size();
+  const Table<TokenId>& ids = spec.renumbering->ids;
+  reader.require(
+      spec.vocabulary.scores.empty() && ids.size() == spec.renumbering->pieces.size() &&
+          std::visit([](const auto& any) { return any.unk; }, spec.model) != kNoToken &&
+          std::all_of(ids.begin(), ids.end(), [count](TokenId id) { return to_u32(id) < count; }),
+      "the pieces' ids do not fit");
+}
+
+/// An id past the vocabulary would send an engine past the end of its embeddings.
+inline void check_languages(Reader& reader, const spec::Languages& all, std::size_t count) {
+  const auto check = [&](TokenId id) {
+    reader.require(id == kNoToken || to_u32(id) < count, "a language's id is out of range");
+  };
+  for (const TokenId id : {all.source.start, all.source.language, all.target.start,
+                           all.target.language, all.task, all.untimed, all.end})
+    check(id);
+  for (const NamedToken& language : all.languages) check(language.id);
+  for (const NamedToken& task : all.tasks) check(task.id);
 }
 
 TOKLOAD_COLD inline void check_tokens(Reader& reader, const Spec& spec) {
@@ -156,6 +180,27 @@ TOKLOAD_COLD inline void check_tokens(Reader& reader, const Spec& spec) {
   for (std::size_t at = 0; at < spec.added_tokens.size(); ++at) {
     reader.require(to_u32(index.find_padded(index.strings()[at])) == at, "an added token repeats");
   }
+}
+
+inline void add_index(spec::Vocabulary& vocabulary, const Table<std::uint32_t>& slots = {}) {
+  const Strings spellings = vocabulary.spellings();
+  vocabulary = StringIndex::valid(slots, vocabulary.size())
+                   ? spec::Vocabulary{{spellings, slots}, vocabulary.kinds, vocabulary.scores}
+                   : spec::index_vocabulary(spellings, vocabulary.kinds, vocabulary.scores);
+}
+
+/// Checks all that was read, and then indexes the vocabularies that have no stored index.
+inline void check_spec(Reader& reader, Spec& spec) {
+  if (reader.ok()) check_model(reader, spec.model_vocabulary(), spec.model);
+  if (reader.ok() && spec.renumbering) check_renumbering(reader, spec);
+  if (reader.ok()) check_tokens(reader, spec);
+  if (reader.ok() && spec.languages) check_languages(reader, *spec.languages, spec.vocab_size());
+  if (reader.ok() && spec.renumbering) add_index(spec.renumbering->pieces);
+  if (!reader.ok() || spec.target == nullptr) return;
+  Spec target = *spec.target;
+  check_spec(reader, target);
+  if (reader.ok()) add_index(target.vocabulary);
+  spec.target = std::make_shared<const Spec>(std::move(target));
 }
 
 /// Gives the slots of the vocabulary's index, and puts the other tables into `spec`.
@@ -194,22 +239,16 @@ TOKLOAD_COLD inline Status read_compiled(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(const FileBytes file, lasting_bytes(source.file, source.options.borrow_bytes));
   TOKLOAD_TRY(check_frame(file.bytes));
 
-  StoredVocabulary vocabulary;
   Reader reader(file);
-  compiled::Fields<Reader>(reader, load<std::uint32_t>(&file.bytes[kVersionAt]))
-      .all(vocabulary, spec);
-  if (reader.ok()) check_model(reader, vocabulary, spec.model);
-  if (reader.ok()) check_tokens(reader, spec);
+  compiled::Fields<Reader>(reader, load<std::uint32_t>(&file.bytes[kVersionAt])).all(spec);
+  check_spec(reader, spec);
   const bool has_tables = load<std::uint32_t>(&file.bytes[kLayoutAt]) == TableStore::kLayout;
   const Table<std::uint32_t> slots =
       has_tables ? read_tables(reader, spec) : Table<std::uint32_t>();
   if (!reader.ok())
     return fail(ErrorCode::Malformed, {"is no valid compiled file: ", reader.fault()});
 
-  const Table<TokenKind>& kinds = vocabulary.kinds;
-  spec.vocabulary = StringIndex::valid(slots, kinds.size())
-                        ? spec::Vocabulary{{vocabulary.spellings, slots}, kinds, vocabulary.scores}
-                        : spec::index_vocabulary(vocabulary.spellings, kinds, vocabulary.scores);
+  add_index(spec.vocabulary, slots);
   spec.format = Format::Compiled;
   if (!has_tables) {
     spec.notes.emplace_back(

@@ -10,52 +10,12 @@
 #include "tokload/api/load_options.hpp"
 #include "tokload/detail/load/common/added_tokens.hpp"
 #include "tokload/detail/load/discover/sidecars.hpp"
+#include "tokload/detail/load/discover/token_names.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/json_builder.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 namespace applying {
-
-/// A token is written as its text, or as an object with flags.
-inline std::string_view content_of(const Json& token) {
-  return token.is_object() ? token["content"].string() : token.string();
-}
-
-inline TokenRequest request_for(const Json& token, bool special) {
-  return {{std::string(content_of(token)), kNoToken, special, token["normalized"].bool_or(!special),
-           token["single_word"].bool_or(false), token["lstrip"].bool_or(false),
-           token["rstrip"].bool_or(false)}};
-}
-
-/// The token that a field such as "bos_token" names.
-inline const Json& named_token(const Sidecars& sidecars, std::string_view field) {
-  const Json& mapped = sidecars.special_tokens_map[field];
-  return mapped.type() != Json::Type::Absent ? mapped : sidecars.tokenizer_config[field];
-}
-
-/// The tokens that have a role or are called special, in the order in which transformers appends
-/// those that are missing.
-TOKLOAD_COLD inline std::vector<TokenRequest> named_tokens(const Sidecars& sidecars) {
-  constexpr std::string_view kUsual[] = {"bos_token", "eos_token", "unk_token", "sep_token",
-                                         "pad_token", "cls_token", "mask_token"};
-  std::vector<TokenRequest> requests;
-  const auto add = [&requests](const Json& token) {
-    if (content_of(token).empty()) return;
-    requests.push_back(request_for(token, true));
-    requests.back().sets_flags = false;
-  };
-  for (const std::string_view field : kUsual) add(named_token(sidecars, field));
-  for (const JsonDocument* file : {&sidecars.tokenizer_config, &sidecars.special_tokens_map}) {
-    for (const Json& member : file->root()) {
-      const bool usual = is_listed(kUsual, member.key());
-      if (!usual && ends_with(member.key(), "_token")) add(member);
-    }
-    for (const char* list : {"extra_special_tokens", "additional_special_tokens"}) {
-      for (const Json& token : (*file)[list]) add(token);
-    }
-  }
-  return requests;
-}
 
 /// The tokens that the sidecars list with ids, in the order of those.
 inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
@@ -113,8 +73,10 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   return requests;
 }
 
-inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOptions& options) {
-  std::vector<TokenRequest> named = named_tokens(sidecars);
+inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOptions& options,
+                             const std::vector<Naming>& namings = {}) {
+  std::vector<TokenRequest> named;
+  for (const Naming& naming : namings) named.push_back(naming.token);
   TOKLOAD_ASSIGN(std::vector<TokenRequest> requests, listed_tokens(sidecars, named));
   if (spec.format == Format::TokenizerJson) {  // Then `tokenizers` gives the ids.
     for (TokenRequest& request : requests) request.id = kNoToken;
@@ -135,20 +97,6 @@ inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOpt
                                  spec.added_tokens.size() - before, "."}));
   }
   return {};
-}
-
-TOKLOAD_COLD inline void assign_roles(Spec& spec, const Sidecars& sidecars) {
-  const TokenTable tokens(spec);
-  for (const RoleName& role : kRoleNames) {
-    const std::string_view content =
-        content_of(named_token(sidecars, concat({role.name, "_token"})));
-    if (!content.empty()) spec.roles.*role.id = tokens.find(content);
-  }
-  for (const Json& token : sidecars.tokenizer_config["extra_special_tokens"]) {
-    const TokenId id = tokens.find(content_of(token));
-    if (!token.key().empty() && id != kNoToken)
-      spec.named_tokens.push_back({std::string(token.key()), id});
-  }
 }
 
 inline const Json& size_field(const Sidecars& sidecars) {
@@ -174,6 +122,7 @@ TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
       options.model_vocab_size != 0 ? options.model_vocab_size : declared_rows(sidecars);
   if (size != 0) {
     spec.model_vocab_size = size;
+    spec.credit("model_vocab_size", options.model_vocab_size != 0 ? "the options" : "config.json");
   } else if (const Json& field = size_field(sidecars)) {
     spec.notes.push_back(
         concat({field.key() == "model_vocab_size" ? "tokenizer_" : "", "config.json has the ",
@@ -199,6 +148,7 @@ TOKLOAD_COLD inline void add_stop_ids(Spec& spec, std::string_view file, const J
   for (const Json* value : values) {
     if (const auto id = whole_number(*value); id && static_cast<std::uint64_t>(*id) < end) {
       spec.stop_ids.push_back(static_cast<TokenId>(*id));
+      spec.credit("stop_ids", file);
     } else if (count++ < kMostShown) {
       ignored +=
           concat({count > 1 ? ", " : "", value->is_object() ? "an object" : quote(value->text())});
@@ -211,11 +161,14 @@ TOKLOAD_COLD inline void add_stop_ids(Spec& spec, std::string_view file, const J
 
 }  // namespace applying
 
-/// Errors name the sidecar or the option at fault.
-inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOptions& options) {
+/// `defaults` name the tokens that the sidecars do not. Errors name the sidecar or the option at
+/// fault.
+inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOptions& options,
+                             const std::vector<Naming>& defaults = {}) {
   using namespace applying;
-  TOKLOAD_TRY(add_all_tokens(spec, sidecars, options));
-  assign_roles(spec, sidecars);
+  const std::vector<Naming> namings = namings_in(sidecars, defaults);
+  TOKLOAD_TRY(add_all_tokens(spec, sidecars, options, namings));
+  give_names(spec, namings);
   TOKLOAD_TRY(set_model_size(spec, sidecars, options));
   add_stop_ids(spec, "config.json", sidecars.config["eos_token_id"]);
   if (const Json& inner = sidecars.model_field("eos_token_id");
@@ -225,8 +178,9 @@ inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOpt
   add_stop_ids(spec, "generation_config.json", sidecars.generation_config["eos_token_id"]);
 
   // transformers ignores this for BPE, whose spaces are the text's own.
-  spec.clean_up_spaces = sidecars.tokenizer_config["clean_up_tokenization_spaces"].bool_or(false) &&
-                         !std::holds_alternative<spec::Bpe>(spec.model);
+  if (const Json& tidies = sidecars.tokenizer_config["clean_up_tokenization_spaces"]) {
+    spec.clean_up_spaces = tidies.bool_or(false) && !std::holds_alternative<spec::Bpe>(spec.model);
+  }
   if (!sidecars.chat_templates.empty()) spec.chat_templates = sidecars.chat_templates;
   if (const Json& replies = sidecars.tokenizer_config["response_template"]) {
     spec.response_template = JsonText::copy_of(replies).text();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -87,6 +88,7 @@ class FileChooser {
     TOKLOAD_TRY(damage_);
     if (!choice_.candidates.empty()) return std::move(choice_);
     TOKLOAD_TRY(passed_over_);
+    if (lone_vocabulary_) return Choice{{*lone_vocabulary_}, {}};
     return nothing_found();
   }
 
@@ -113,8 +115,7 @@ class FileChooser {
     if (kind == FileKind::LfsPointer) {
       if (is_tokenizer(named)) pass_over(file->blame(explain(kind, {})), lfs_note(name));
     } else if (kind == FileKind::VocabJson && !folder_.has("merges.txt")) {
-      pass_over(file->blame(no_merges_txt()),
-                "vocab.json is passed over, as there is no merges.txt.");
+      lone_vocabulary_ = {std::move(*file), kind};
     } else if (kind == FileKind::Gguf && best_ >= kind && lacks_tokenizer(*file)) {
       choice_.notes.push_back(
           concat({printable(name), " holds no tokenizer, and is passed over."}));
@@ -143,6 +144,7 @@ class FileChooser {
   const Folder& folder_;
   std::vector<std::string> names_;
   Choice choice_;
+  std::optional<Candidate> lone_vocabulary_;  // A vocab.json with no merges is the last resort.
   FileKind best_ = FileKind::Other;
   Status damage_;       // A damaged file of the best format, which is an error.
   Status passed_over_;  // The error if no other file serves.

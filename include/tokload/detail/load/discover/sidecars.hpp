@@ -1,6 +1,5 @@
-// The files beside a tokenizer. They add tokens, roles, stop ids, chat templates and the model's
-// size, as they do for transformers' generic class, and never change the pipeline of a file that
-// has one.
+// The files beside a tokenizer. They name its family, and add tokens, roles, settings, stop ids,
+// chat templates and the model's sizes.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +16,9 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// All that `read_sidecars` opens, but for the folder of further templates.
 inline constexpr std::string_view kSidecarNames[] = {
-    "tokenizer_config.json",  "special_tokens_map.json", "added_tokens.json", "config.json",
-    "generation_config.json", "chat_template.jinja",     "chat_template.json"};
+    "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json",
+    "config.json",           "generation_config.json",  "chat_template.jinja",
+    "chat_template.json",    "processor_config.json",   "sentence_bert_config.json"};
 
 /// An id or a size, as the programs that write sidecars spell it: 2, 2.0 or "2".
 inline std::optional<std::int64_t> whole_number(const Json& value) {
@@ -38,7 +38,7 @@ inline std::optional<std::int64_t> whole_number(const Json& value) {
 /// A sidecar that is not there is an empty document, in which every field is absent.
 struct Sidecars {
   JsonDocument tokenizer_config, special_tokens_map, added_tokens;
-  JsonDocument config, generation_config;
+  JsonDocument config, generation_config, processor_config, sentence_config;
   std::vector<ChatTemplateSource> chat_templates;
   std::vector<std::string> files, notes;
 
@@ -57,12 +57,11 @@ struct Sidecars {
     return name.substr(0, name.find("Tokenizer"));
   }
 
-  /// Whether model_type, or the tokenizer_class, is in `list`.
-  [[nodiscard]] TOKLOAD_COLD bool has_model_type(Names list) const {
-    return is_listed(list, model_field("model_type").string()) ||
-           is_listed(list, config["model_type"].string());
+  /// Whether the model, or the part of it that reads text, has one of these types.
+  [[nodiscard]] bool has_model_type(Words types) const {
+    return types.has(config["model_type"].string()) ||
+           types.has(model_field("model_type").string());
   }
-  [[nodiscard]] bool has_class(Names list) const { return is_listed(list, tokenizer_class()); }
 };
 
 /// A damaged sidecar is an error if it could decide an id, and is otherwise passed over with a
@@ -85,6 +84,12 @@ class SidecarReader {
     }
     if (const Status read = read_json("generation_config.json", all.generation_config); !read) {
       pass_over("generation_config.json is passed over, with any stop ids in it", read.error());
+    }
+    if (const Status read = read_json("sentence_bert_config.json", all.sentence_config); !read) {
+      pass_over("sentence_bert_config.json is passed over, with its limit", read.error());
+    }
+    if (const Status read = read_json("processor_config.json", all.processor_config); !read) {
+      pass_over("processor_config.json is passed over, with any template in it", read.error());
     }
     if (const Status read = read_templates(); !read) {
       all.chat_templates.clear();  // Another in its place would give a wrong prompt.
@@ -130,6 +135,8 @@ class SidecarReader {
       TOKLOAD_TRY(read_json("chat_template.json", for_processors));
       take_templates(for_processors["chat_template"]);
     }
+    if (sidecars_.chat_templates.empty())
+      take_templates(sidecars_.processor_config["chat_template"]);
     return {};
   }
 

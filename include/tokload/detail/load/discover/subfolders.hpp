@@ -51,9 +51,7 @@ TOKLOAD_COLD inline Error ask_for_subfolder(const Folder& folder, std::string_vi
 class SpecImage {
  public:
   TOKLOAD_COLD explicit SpecImage(Spec& spec) {
-    compiled::StoredVocabulary vocabulary{spec.vocabulary.spellings(), spec.vocabulary.kinds,
-                                          spec.vocabulary.scores};
-    compiled::Fields<SpecImage>(*this, compiled::kVersion).all(vocabulary, spec);
+    compiled::Fields<SpecImage>(*this, compiled::kVersion).all(spec);
   }
   bool operator!=(const SpecImage& other) const { return image_ != other.image_; }
 

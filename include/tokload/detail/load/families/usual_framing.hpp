@@ -1,10 +1,10 @@
 // The usual ways to put special tokens around one text, and around a pair.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include <cstdint>
 #include "tokload/detail/load/common/lists.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
@@ -14,7 +14,7 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace framings {
 
 /// The two texts, and the tokens that `make_framing` is given.
-enum Slot : std::uint8_t { kFirst, kSecond, kOpen, kClose, kOther };
+enum Slot : std::uint8_t { kFirst, kSecond, kOpen, kClose, kOther, kAnother };
 
 struct Item {
   Slot slot;
@@ -25,7 +25,7 @@ struct Item {
 };
 
 struct Shape {
-  ShortList<Item, 6> single, pair;
+  ShortList<Item, 7> single, pair;
 };
 
 // clang-format off
@@ -37,12 +37,15 @@ inline constexpr Shape kUntypedBert{{kOpen, kFirst, kClose},
                                     {kOpen, kFirst, kClose, kSecond, kClose}};
 inline constexpr Shape kRoberta{{kOpen, kFirst, kClose},
                                 {kOpen, kFirst, kClose, kClose, kSecond, kClose}};
-inline constexpr Shape kWhisper{{kOpen, kOther, kFirst, kClose},
-                                {kOpen, kOther, kFirst, {kSecond, 1}, {kClose, 1}}};
+inline constexpr Shape kFunnel{{{kOpen, 2}, kFirst, kClose},
+                               {{kOpen, 2}, kFirst, kClose, {kSecond, 1}, {kClose, 1}}};
+inline constexpr Shape kSplinter{
+    {kOpen, kFirst, kClose}, {kOpen, kFirst, kOther, kAnother, kClose, {kSecond, 1}, {kClose, 1}}};
 inline constexpr Shape kXlnet{{kFirst, kClose, {kOpen, 2}},
                               {kFirst, kClose, {kSecond, 1}, {kClose, 1}, {kOpen, 2}}};
-inline constexpr Shape kLanguageLast{{kFirst, kClose, kOther}, {kFirst, kSecond, kClose, kOther}};
-inline constexpr Shape kLanguageFirst{{kOther, kFirst, kClose}, {kOther, kFirst, kSecond, kClose}};
+inline constexpr Shape kXglm{{kClose, kFirst}, {kClose, kFirst, kClose, kClose, kSecond}};
+inline constexpr Shape kCloseEach{{kFirst, kClose}, {kFirst, kClose, kSecond, kClose}};
+inline constexpr Shape kCloseAll{{kFirst, kClose}, {kFirst, kSecond, kClose}};
 // clang-format on
 
 }  // namespace framings
@@ -50,13 +53,12 @@ inline constexpr Shape kLanguageFirst{{kOther, kFirst, kClose}, {kOther, kFirst,
 /// Fills the slots of `shape`. A token that is kNoToken is left out.
 TOKLOAD_COLD TOKLOAD_NOINLINE inline spec::Template make_framing(const framings::Shape& shape,
                                                                  TokenId open, TokenId close,
-                                                                 TokenId other = kNoToken) {
+                                                                 TokenId other = kNoToken,
+                                                                 TokenId another = kNoToken) {
   using Kind = spec::Template::Item::Kind;
-  const spec::Template::Item by_slot[] = {{Kind::First, kNoToken, 0},
-                                          {Kind::Second, kNoToken, 0},
-                                          {Kind::Token, open, 0},
-                                          {Kind::Token, close, 0},
-                                          {Kind::Token, other, 0}};
+  const spec::Template::Item by_slot[] = {{Kind::First, kNoToken, 0}, {Kind::Second, kNoToken, 0},
+                                          {Kind::Token, open, 0},     {Kind::Token, close, 0},
+                                          {Kind::Token, other, 0},    {Kind::Token, another, 0}};
   const auto fill = [&by_slot](Span<const framings::Item> slots) {
     std::vector<spec::Template::Item> items;
     for (const auto [slot, type_id] : slots) {

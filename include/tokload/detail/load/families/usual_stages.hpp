@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "tokload/detail/load/common/added_tokens.hpp"
+#include "tokload/detail/load/families/parts.hpp"
 #include "tokload/detail/load/families/pre_table.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
@@ -13,11 +14,15 @@ namespace tokload::TOKLOAD_DETAIL {
 
 inline constexpr std::string_view kEndOfWord = "</w>";
 inline constexpr std::string_view kUsualUnkSurface = " \xE2\x81\x87 ";  // U+2047
-inline constexpr RoleSpellings kBertRoles{"", "", "[UNK]", "[PAD]", "[MASK]", "[CLS]", "[SEP]"};
+using families::kBertRoles;
 
 TOKLOAD_COLD TOKLOAD_NOINLINE inline spec::Replace replace_text(std::string_view text,
                                                                 std::string_view content) {
   return {{std::string(text), spec::Pattern::Syntax::Literal}, std::string(content)};
+}
+
+inline spec::Replace replace_matches(std::string pattern, std::string_view content) {
+  return {{std::move(pattern), spec::Pattern::Syntax::Oniguruma}, std::string(content)};
 }
 
 /// The decoders of tokenizer.json for a SentencePiece-style vocabulary.
@@ -78,6 +83,12 @@ inline void add_byte_level(Spec& spec) {
   spec.pre_tokenizers.push_back(spec::ByteLevel{false, true, false});
 }
 
+/// For a byte-level model whose words end in "</w>", which its own decoder leaves in the text.
+inline void decode_word_ends(Spec& spec) {
+  spec.decoders.push_back(replace_text(kEndOfWord, " "));
+  spec.decoders.push_back(spec::StripDecoder{" ", 0, 1});
+}
+
 /// Gives a BPE model the stages and the options that `row` stands for.
 inline void add_stages(Spec& spec, const pre::Row& row) {
   bool spells_bytes = false, prefixes = false;
@@ -99,8 +110,8 @@ inline void add_stages(Spec& spec, const pre::Row& row) {
   if (row.has(pre::kSpaceMarks | pre::kPlainText)) bpe.unk = spec.roles.unk;
   if (row.has(pre::kEndSuffix)) {
     bpe.end_suffix = kEndOfWord;
-    spec.decoders.push_back(replace_text(kEndOfWord, " "));
-    spec.decoders.push_back(spec::StripDecoder{" ", 0, 1});
+    if (to_u32(spec.roles.unk) < spec.vocabulary.size()) bpe.unk = spec.roles.unk;
+    decode_word_ends(spec);
   }
 }
 

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tokload/detail/load/families/byte_level.hpp"
+#include "tokload/detail/load/families/known_vocabularies.hpp"
+#include "tokload/detail/load/families/usual_stages.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -55,6 +56,14 @@ TOKLOAD_NOINLINE inline const KnownVocabulary* recognise(const Spec& spec) {
   return nullptr;
 }
 
+/// The row with the same tokens as `known` that is of the `wanted` family, or else `known`.
+inline const KnownVocabulary* variant_of(const KnownVocabulary* known, const Family* wanted) {
+  for (const KnownVocabulary& other : families::kKnown) {
+    if (known != nullptr && other.hash == known->hash && other.family == wanted) return &other;
+  }
+  return known;
+}
+
 /// The publisher's special tokens, but for those whose id the file gives to another token.
 TOKLOAD_COLD inline std::vector<TokenRequest> special_tokens_of(
     const KnownVocabulary& known, const spec::Vocabulary& vocabulary) {
@@ -69,7 +78,7 @@ TOKLOAD_COLD inline std::vector<TokenRequest> special_tokens_of(
   };
   for (const SpecialTokens& run : known.special_tokens) {
     if (run.id != kNoToken) id = to_u32(run.id);
-    for (int number = run.first; number <= run.last; ++number) add(run.content(number));
+    for (const std::string& content : run.contents()) add(content);
   }
   return requests;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tokload/detail/load/infer/known_vocabulary.hpp"
+#include "tokload/detail/load/infer/named_family.hpp"
 #include "tokload/detail/load/infer/pattern_evidence.hpp"
 #include "tokload/detail/load/infer/sibling.hpp"
 
@@ -24,15 +25,13 @@ struct PatternClues {
   bool has_stages = false;  ///< The Spec has stages already, which only options override.
 };
 
-/// The family that model_type names, or else tokenizer_class; null if neither does.
-TOKLOAD_COLD inline const Family* family_in_config(const Sidecars& sidecars) {
-  for (const Family* family : families::kNamedByConfig) {
-    if (sidecars.has_model_type(family->model_types)) return family;
+/// The byte-level family that model_type names, or else tokenizer_class; null if neither does.
+inline const Family* family_in_config(const Sidecars& sidecars) {
+  const Family* found = nullptr;
+  for (const FamilyMatch& match : families_named_by(sidecars)) {
+    if (match->pre != nullptr) found = match.row;
   }
-  for (const Family* family : families::kNamedByConfig) {
-    if (sidecars.has_class(family->classes)) return family;
-  }
-  return nullptr;
+  return found;
 }
 
 namespace splitting {
@@ -40,6 +39,12 @@ namespace splitting {
 /// A lone word is taken for a name, since as a pattern it would give wrong ids in silence.
 inline bool is_name(std::string_view pattern) {
   return pattern.find_first_of("\\[(|*+?{^$ ") == pattern.npos;
+}
+
+/// A name of GGUF's, or of one of tiktoken's encodings.
+inline const pre::Row* row_named(std::string_view name) {
+  const Family* encoding = families::of_encoding(name);
+  return pre::find(encoding != nullptr ? encoding->pre : name);
 }
 
 inline const pre::Row* note_row(Spec& spec, const pre::Row* row,
@@ -101,7 +106,7 @@ TOKLOAD_COLD inline void use_regex(Spec& spec, const std::string& text) {
 /// Whether LoadOptions::pattern is a known name or a regular expression.
 inline Status check_pattern(const std::string& text, bool as_tiktoken) {
   if (splitting::is_name(text)) {
-    if (pre::find(text) != nullptr) return {};
+    if (splitting::row_named(text) != nullptr) return {};
     return fail(ErrorCode::InvalidArgument, {"no split pattern is named ", quote(text)},
                 kGivePattern);
   }
@@ -152,7 +157,7 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
   const bool is_regex = !is_name(given);
   const pre::Row* row = clues.stated;
   if (!given.empty() && !is_regex) {
-    row = note_row(spec, pre::find(given), {"the options say so"});
+    row = note_row(spec, row_named(given), {"the options say so"});
     spec.normalizers.clear();
     spec.pre_tokenizers.clear();
     spec.decoders.clear();

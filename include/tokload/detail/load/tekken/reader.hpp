@@ -124,14 +124,14 @@ TOKLOAD_COLD inline Status read_tekken(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(spec.vocabulary, std::move(builder).finish());
   TOKLOAD_TRY(use_ranks(spec));
   TOKLOAD_TRY(add_tokens(spec, std::move(special)));
-  TOKLOAD_TRY(give_roles(spec, families::kTekken.roles));
-  TOKLOAD_TRY(source.complete(spec));
+  const FamilyMatch family = shown_by_content(families::kTekken);
+  TOKLOAD_TRY(add_special_tokens(spec, source, family));
 
   add_step(spec, pre::Op::SplitAsTiktoken, pattern);
   add_byte_level(spec);
   spec.decoders.push_back(spec::ByteLevel{});
   TOKLOAD_TRY(settle_split_pattern(spec, source, {nullptr, nullptr, true}));
-  source.frame(spec, true, false);
+  TOKLOAD_TRY(add_framing(spec, source, family));
   return override_normalizer(spec, source.options);
 }
 

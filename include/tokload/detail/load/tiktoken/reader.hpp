@@ -62,8 +62,13 @@ TOKLOAD_COLD inline Status read_rank_file(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(spec.vocabulary, read_ranks(source.file.text()));
   TOKLOAD_TRY(use_ranks(spec));
   TOKLOAD_TRY(check_list_is_whole(spec, source));
-  ByteLevelSource rest(spec, source);
-  TOKLOAD_TRY(rest.add_special_tokens());
+  // A rank file comes with the model's own code, which makes up no tokens.
+  FamilyMatch family = fitting_family(spec, source.sidecars, [](const Family& row) {
+    return row.sort == families::Sort::ByteLevel;
+  });
+  family.is_named = false;
+  ByteLevelSource rest(spec, source, family);
+  TOKLOAD_TRY(rest.add_tokens_and_roles());
   return rest.add_stages();
 }
 

@@ -14,6 +14,7 @@
 #include "tokload/detail/stages/decoders/byte_fallback.hpp"
 #include "tokload/detail/stages/decoders/byte_level.hpp"
 #include "tokload/detail/stages/decoders/ctc.hpp"
+#include "tokload/detail/stages/decoders/drop_blanks.hpp"
 #include "tokload/detail/stages/decoders/fuse.hpp"
 #include "tokload/detail/stages/decoders/join_with_spaces.hpp"
 #include "tokload/detail/stages/decoders/metaspace.hpp"
@@ -37,6 +38,7 @@ class DecoderMaker {
   Status operator()(const spec::ByteFallback&) { return add(new ByteFallbackDecoder); }
   Status operator()(const spec::Fuse&) { return add(new FuseDecoder); }
   Status operator()(const spec::JoinWithSpaces&) { return add(new JoinWithSpacesDecoder); }
+  Status operator()(const spec::DropBlanks&) { return add(new DropBlanksDecoder); }
   Status operator()(const spec::Metaspace& spec) { return add(new MetaspaceDecoder(spec)); }
   Status operator()(const spec::WordPieceDecoder& spec) { return add(new WordPieceDecoder(spec)); }
   Status operator()(const spec::BpeDecoder& spec) { return add(new BpeDecoder(spec)); }

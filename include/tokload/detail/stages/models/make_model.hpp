@@ -5,6 +5,7 @@
 
 #include "tokload/detail/stages/models/bpe.hpp"
 #include "tokload/detail/stages/models/junctions.hpp"
+#include "tokload/detail/stages/models/renumbered.hpp"
 #include "tokload/detail/stages/models/unigram.hpp"
 #include "tokload/detail/stages/models/word_level.hpp"
 #include "tokload/detail/stages/models/word_piece.hpp"
@@ -19,6 +20,8 @@ struct BuiltModel {
   std::optional<Junctions> junctions;
   /// Set if those words are not independent, but continue one path.
   const Unigram* path = nullptr;
+  /// Set if that is what `model` is. A path then gives pieces, and not ids.
+  const Renumbered* renumbered = nullptr;
 };
 
 /// Builds the model for a Spec.
@@ -30,12 +33,13 @@ class ModelMaker {
     const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
     const bool by_score = bpe != nullptr && bpe->order == spec::Bpe::Order::Scores;
     const spec::Vocabulary spelled =
-        by_score ? with_every_character(spec.vocabulary, store) : spec.vocabulary;
+        by_score ? with_every_character(spec.model_vocabulary(), store) : spec.model_vocabulary();
     const SurfaceVocabulary vocabulary(spelled, surface, store);
-    ModelMaker maker(vocabulary, spec.vocabulary.size(),
+    ModelMaker maker(vocabulary, spec.model_vocabulary().size(),
                      wants_junctions && surface == Surface::Spaces);
     std::visit([&](const auto& model) { maker.add(model); }, spec.model);
     TOKLOAD_TRY(maker.status_);
+    if (spec.renumbering) maker.renumber(spec);
     return std::move(maker.made_);
   }
 
@@ -71,6 +75,12 @@ class ModelMaker {
     if ((complete || model.unk != kNoToken) && !merges_stand_ins(model)) {
       made_.junctions.emplace(vocabulary_, Junctions::Ties{!complete, {}});
     }
+  }
+
+  void renumber(const Spec& spec) {
+    made_.renumbered = new Renumbered(std::move(made_.model), made_.unk, spec);
+    set(made_.renumbered, made_.renumbered->id_of(made_.unk));
+    made_.forms = spec.vocabulary.spellings();
   }
 
   void set(const Model* model, TokenId unk) {
