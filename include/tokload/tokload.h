@@ -73,6 +73,9 @@ typedef struct tokload_ids {
   size_t size;
 } tokload_ids;
 
+/* What positions in a text count: the values of an option called `offset_unit`. */
+enum { TOKLOAD_BYTES, TOKLOAD_CODE_POINTS, TOKLOAD_UTF16 };
+
 /* ---- Loading ---- */
 
 typedef struct tokload_tokenizer tokload_tokenizer;

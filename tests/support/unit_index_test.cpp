@@ -1,5 +1,5 @@
-#include "testing.hpp"
 #include "tokload/detail/support/unit_index.hpp"
+#include "testing.hpp"
 
 namespace unit_index_test {
 
@@ -12,10 +12,10 @@ TEST_CASE("a position counts the characters before it, wherever they lie in a bl
     std::size_t utf16;
   };
   // The last three are ill-formed: a stray byte, and two characters that are cut short.
-  const Character character = GENERATE(
-      Character{"a", 1}, Character{"\xC3\xA9", 1}, Character{"\xE4\xB8\xAD", 1},
-      Character{"\xF0\x9F\x98\x80", 2}, Character{"\x80", 1}, Character{"\xE4\xB8", 1},
-      Character{"\xF0\x9F\x98", 1});
+  const Character character =
+      GENERATE(Character{"a", 1}, Character{"\xC3\xA9", 1}, Character{"\xE4\xB8\xAD", 1},
+               Character{"\xF0\x9F\x98\x80", 2}, Character{"\x80", 1}, Character{"\xE4\xB8", 1},
+               Character{"\xF0\x9F\x98", 1});
   constexpr std::size_t kAfter = 64;
   for (std::size_t before = 0; before < 140; ++before) {
     const std::string text =

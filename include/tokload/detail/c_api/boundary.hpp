@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/api/offset_unit.hpp"
 #include "tokload/detail/c_api/layout.hpp"
 #include "tokload/detail/support/errors.hpp"
 #include "tokload/tokload.h"
@@ -134,6 +135,13 @@ Result<Options> read_options(const Options* given) {
 
 TOKLOAD_COLD inline Error null_option(const char* name) {
   return fail(ErrorCode::InvalidArgument, {"the option `", name, "` has a size but is NULL"});
+}
+
+inline Result<OffsetUnit> offset_unit_of(std::size_t given) {
+  static_assert(static_cast<int>(OffsetUnit::Utf16) == TOKLOAD_UTF16);
+  if (given > TOKLOAD_UTF16)
+    return fail(ErrorCode::InvalidArgument, {"there is no offset unit ", given});
+  return static_cast<OffsetUnit>(given);
 }
 
 extern "C" {
