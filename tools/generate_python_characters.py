@@ -8,7 +8,16 @@ from collections.abc import Callable, Iterator
 from unicode_tables import CODE_LIMIT, all_chars, array, write_header
 
 UNICODE_VERSION = "14.0.0"  # That of Python 3.11.
-CLASSES = (str.isprintable, str.isalpha, str.isdigit, str.isalnum, str.isupper, str.islower)
+CLASSES = (
+    str.isprintable,
+    str.isalpha,
+    str.isdigit,
+    str.isalnum,
+    str.isupper,
+    str.islower,
+    str.isdecimal,
+    str.isnumeric,
+)
 
 
 def class_runs() -> Iterator[int]:
@@ -45,7 +54,10 @@ def spell_run(codes: list[int], image: list[int]) -> str:
 def main() -> None:
     if unicodedata.unidata_version != UNICODE_VERSION:
         sys.exit(f"needs Unicode {UNICODE_VERSION}, found {unicodedata.unidata_version}")
-    classes = "Runs, as first << 8 | bits for printable, alpha, digit, alnum, upper and lower."
+    classes = (
+        "Runs, as first << 8 | bits for printable, alpha, digit, alnum, upper, lower,\n"
+        "/// decimal and numeric."
+    )
     parts = [
         array(classes, "std::uint32_t", "kPythonClassRuns", class_runs()),
         "/// `first` becomes `image`, which ends at a zero. So does each `step`th code up to\n"
@@ -58,6 +70,12 @@ def main() -> None:
             "PythonCaseRun",
             "kPythonTitle",
             case_runs(str.title, str.upper),
+        ),
+        array(
+            "str.casefold, where it is not str.lower.",
+            "PythonCaseRun",
+            "kPythonFold",
+            case_runs(str.casefold, str.lower),
         ),
     ]
     write_header(

@@ -48,16 +48,17 @@ void check_failure(const tokload::Result<T>& result, ErrorCode code, std::string
   CHECK(testing::contains(result.error().what(), message));
 }
 
-/// `answers` holds, for each recorded request, transformers' ids, or null where it refused.
+/// `answers` holds, for each recorded request, transformers' ids, or null where its prompt is
+/// not sound.
 void check_ids(const Tokenizer& tokenizer, const Json& answers) {
   const auto requests = testing::read_json(testing::fixture("chat/requests.json"));
   const ChatTemplate chat = ChatTemplate::load(tokenizer);
   REQUIRE(answers.size() == requests.root().size());
   for (std::size_t at = 0; at < answers.size(); ++at) {
     INFO("request " << at);
-    const auto ids = chat.encode_json(requests.root().at(at).string());
-    CHECK(static_cast<bool>(ids) == answers.at(at).is_array());
-    if (ids) CHECK(*ids == testing::ids_in(answers.at(at)));
+    if (!answers.at(at).is_array()) continue;
+    CHECK(chat.encode_json(requests.root().at(at).string()).value() ==
+          testing::ids_in(answers.at(at)));
   }
 }
 
@@ -294,6 +295,29 @@ TEST_CASE("a growing conversation is encoded incrementally") {
   }
 }
 
+TEST_CASE("ids that were sampled count as kept, as far as the next prompt has them") {
+  const Tokenizer tokenizer = small_tokenizer();
+  const ChatTemplate chat = ChatTemplate::load(tokenizer);
+  ChatRequest request = question("When?");
+  const tokload::ChatPrompt asked = chat.render(request).value();
+  request.messages.push_back({"assistant", "At six."});
+  const tokload::ChatPrompt answered = chat.render(request).value();
+  const Ids all = chat.encode(request).value();
+
+  tokload::IncrementalEncoder encoder(tokenizer, chat.encode_options());
+  encoder.update(asked.segments()).value();
+  const std::size_t size = encoder.ids().size();
+  encoder.add_sampled({all[size], all[size + 1]});
+  tokload::IncrementalEncoder strayed = encoder, edited = encoder;
+  encoder.add_sampled({all[size + 2]});
+  CHECK(encoder.update(answered.segments()).value() == size + 3);
+  CHECK(encoder.update(answered.segments()).value() == all.size());
+  strayed.add_sampled({all[size + 2] + 1, all[size + 3]});
+  CHECK(strayed.update(answered.segments()).value() == size + 2);
+  CHECK(strayed.ids() == all);
+  CHECK(edited.update("<s><|assistant|>\n").value() == 1);
+}
+
 TEST_CASE("threads share a template", "[threads]") {
   const ChatTemplate chat =
       ChatTemplate::load(small_tokenizer(), with_template("{{ 'a' 'b' + messages[0].content }}"));
@@ -380,9 +404,15 @@ TEST_CASE("published chat templates give transformers' text", "[real]") {
         testing::read_file(testing::real_data() / "templates" / source["name"].string());
     for (std::size_t at = 0; at < requests.root().size(); ++at) {
       INFO(source["name"].string() << ", request " << at);
-      const auto prompt = rendering::render(text, requests.root().at(at).string());
+      const auto prompt = rendering::render_as_given(text, requests.root().at(at).string());
       CHECK((prompt ? checksum(prompt->text) : -1) ==
             source["checksums"].at(at).integer().value_or(-1));
+    }
+    for (const tokload::TokenId sound : testing::ids_in(source["sound"])) {
+      INFO(source["name"].string() << ", request " << sound);
+      const auto at = static_cast<std::size_t>(sound);
+      CHECK(checksum(rendering::render(text, requests.root().at(at).string()).value().text) ==
+            source["checksums"].at(at).integer());
     }
   }
 }

@@ -11,7 +11,7 @@ TEST_CASE("the final message is continued as in transformers") {
   REQUIRE(recorded.root().size() > 20);
   for (const Json& one : recorded.root()) {
     INFO(one["template"].string() << "\n" << one["request"].string());
-    check_recorded(render(one["template"].string(), one["request"].string()), one["text"]);
+    check_recorded(render_as_given(one["template"].string(), one["request"].string()), one["text"]);
   }
 }
 

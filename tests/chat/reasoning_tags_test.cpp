@@ -24,11 +24,12 @@ std::string allowed_by(const std::string& text) {
   static const tokload::Tokenizer tokenizer = rendering::tokenizer_with(kTokens);
   const auto renderer = rendering::renderer_of(
       tokenizer,
-      "{% if token %}{{ token in messages[0].content }}{% else %}" + text + "{% endif %}");
+      "{% if token %}{{ token in messages[0].content }}{{ messages[0].content }}{% else %}" + text +
+          "{% endif %}");
   std::string allowed;
   for (const std::string& token : kTokens) {
     const ChatRequest request{{{"assistant", token}}, {}, {{"token", token}}};
-    if (renderer.render(request).value().text == "True") allowed += token;
+    if (renderer.render(request).value().text == "True" + token) allowed += token;
   }
   return allowed;
 }

@@ -20,6 +20,21 @@ inline tokload::Result<tokload::ChatPrompt> render(std::string_view text,
   return renderer.render(request, budget);
 }
 
+/// With no adaptation.
+inline tokload::Result<tokload::ChatPrompt> render_as_given(std::string_view text,
+                                                            std::string_view json,
+                                                            const Budget& budget = {}) {
+  using namespace tokload::detail::chat;
+  const tokload::ChatOptions options;
+  Context context(budget);
+  RequestReader reader(context, options);
+  TOKLOAD_ASSIGN(const auto program, parse_template(text));
+  TOKLOAD_ASSIGN(const Request request, reader.read(json));
+  const TokenizerFacts facts;
+  TOKLOAD_ASSIGN(const String prompt, run_template(context, *program, facts, request));
+  return to_prompt(prompt);
+}
+
 /// The small tokenizer for chat, with further special tokens.
 inline tokload::Tokenizer tokenizer_with(const std::vector<std::string>& special_tokens) {
   tokload::LoadOptions options;

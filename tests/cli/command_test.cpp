@@ -343,6 +343,24 @@ TEST_CASE("chat prints a conversation's ids or its prompt") {
   check_failure(2, "not both", own + " --template-name default", request);
 }
 
+TEST_CASE("chat fits a request, masks the assistant's ids and tells what a template takes") {
+  const std::string chat = "tokload chat \"$fixtures/chat/tokenizer\"";
+  const char* request = R"({"messages": [{"role": "user", "content": "When is high water?"},
+      {"role": "assistant", "content": "At six."}, {"role": "user", "content": "A"}]})";
+  CHECK(output_of(chat + " --text --max-tokens 9", request) == "<s><|user|>\nA<|end|>\n");
+  check_failure(1, "may have 2", chat + " --max-tokens 2", request);
+
+  const auto masks = testing::read_json(testing::fixture("chat/masks.json"));
+  const auto& one = masks.root().at(0);
+  CHECK(output_of("cat >t <<'END'\n" + std::string(one["template"].string()) + "\nEND\n" + chat +
+                      " --template t --assistant-mask",
+                  one["request"].string()) ==
+        join(testing::ids_in(one["ids"])) + "\n" + join(testing::ids_in(one["mask"])) + "\n");
+  check_failure(2, "not both", chat + " --text --assistant-mask", request);
+  CHECK(contains(output_of(chat + " --supports"),
+                 R"({"system": true, "tools": true, "tool_calls": false, )"));
+}
+
 TEST_CASE("convert writes files that encode as their source does") {
   for (const std::string target : {"json", "gguf", "compiled"}) {
     CHECK(output_of("tokload convert \"$fixtures/cases/seed-merges-strings\" --to " + target +

@@ -2,6 +2,7 @@
 #include "tokload/chat.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "command.hpp"
@@ -28,6 +29,12 @@ class Chat final : public Command {
     arguments.value("--distrust NAME", "Read this role or variable as plain text; repeatable",
                     Count::Repeated, [this](const std::string& name) { set_trust(name, false); });
     arguments.flag("--text", "Print the prompt in place of its ids", text_);
+    arguments.value("--max-tokens N", "Drop the oldest turns until the prompt has at most N ids",
+                    Count::Optional, into(full_.max_tokens));
+    arguments.flag("--assistant-mask", "Print a second line, with 1 for each id of the assistant's",
+                   full_.assistant_mask);
+    arguments.flag("--supports", "Read no request; print what the template has a place for",
+                   supports_);
   }
 
   int run(Output& out) override {
@@ -35,23 +42,52 @@ class Chat final : public Command {
       throw UsageError("give --template or --template-name, not both");
     if (template_file_ == kStandardInput)
       throw UsageError("standard input is for the request; give --template a file");
+    if (text_ && full_.assistant_mask)
+      throw UsageError("give --text or --assistant-mask, not both");
     if (template_file_)
       options_.template_text = read_all(*template_file_, limits::kChatTemplateBytes);
     const Tokenizer tokenizer = source_.load();
     const ChatTemplate chat = ChatTemplate::load(tokenizer, options_);
-    const std::string request = read_all(kStandardInput, limits::kFileBytes);
-
-    if (text_) {
-      out << chat.render_json(request).value().text;
+    if (supports_) {
+      print(chat.supports(), out);
       return 0;
     }
-    const std::vector<TokenId> ids = chat.encode_json(request).value();
-    for (std::size_t at = 0; at < ids.size(); ++at) (at == 0 ? out : out << " ") << ids[at];
-    out << "\n";
+    const std::string request = read_all(kStandardInput, limits::kFileBytes);
+    const ChatEncoding encoding = chat.encode_full_json(request, full_).value();
+    if (text_) {
+      out << encoding.prompt.text;
+      return 0;
+    }
+    print(encoding.ids, out);
+    if (full_.assistant_mask) print(encoding.assistant_mask, out);
     return 0;
   }
 
  private:
+  template <class Number>
+  static void print(const std::vector<Number>& numbers, Output& out) {
+    for (std::size_t at = 0; at < numbers.size(); ++at)
+      (at == 0 ? out : out << " ") << static_cast<TokenId>(numbers[at]);
+    out << "\n";
+  }
+
+  static void print(const ChatSupport& support, Output& out) {
+    const std::pair<const char*, bool> rows[] = {
+        {"system", support.system},
+        {"tools", support.tools},
+        {"tool_calls", support.tool_calls},
+        {"parallel_tool_calls", support.parallel_tool_calls},
+        {"tool_results", support.tool_results},
+        {"reasoning", support.reasoning},
+        {"images", support.images},
+        {"audio", support.audio},
+        {"video", support.video}};
+    const char* before = "{\"";
+    for (const auto& [name, is_so] : rows)
+      out << std::exchange(before, ", \"") << name << (is_so ? "\": true" : "\": false");
+    out << "}\n";
+  }
+
   static std::string read_all(const std::string& path, std::size_t most_bytes) {
     Reader reader(path);
     while (reader.read()) {
@@ -71,7 +107,8 @@ class Chat final : public Command {
   Source source_;
   ChatOptions options_;
   std::optional<std::string> template_file_;
-  bool text_ = false;
+  ChatFullOptions full_;
+  bool text_ = false, supports_ = false;
 };
 
 }  // namespace

@@ -3,13 +3,14 @@ published ones in $TOKLOAD_TEST_DATA."""
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from tokenizers import decoders, pre_tokenizers, processors
 from training import ROOT, save, save_rows, train
 from transformers import PreTrainedTokenizerFast
-from transformers.utils.chat_template_utils import render_jinja_template
+from transformers.utils.chat_template_utils import _normalize_chat_messages, render_jinja_template
 
 FIXTURES = ROOT / "tests/fixtures/chat"
 MODELS = ("llama3", "qwen3", "gemma3", "deepseek-v3", "phi-3")
@@ -85,11 +86,22 @@ def render(template: str, request: Request) -> str | None:
     others = {name: value for name, value in request.items() if name != "messages"}
     try:
         rendered: Any = render_jinja_template(
-            [request["messages"]], chat_template=template, **others
+            [_normalize_chat_messages(request["messages"])], chat_template=template, **others
         )
     except Exception:  # Jinja passes on whatever Python raises.
         return None
     return str(rendered[0][0])
+
+
+def is_sound(prompt: str | None, request: Request) -> bool:
+    """Whether the prompt holds all that one of requests() says, and nothing garbled."""
+    said = json.dumps(request)
+    words = ("high water?", "briefly", "At", "tomorrow", "low water", "Brest", "6:02")
+    return (
+        prompt is not None
+        and all(word in prompt for word in words if word in said)
+        and not re.search(r"""\{['"]type['"]: ['"]text|\\"port\\"|(?<!= )None""", prompt)
+    )
 
 
 def language_cases() -> list[Request]:
@@ -146,15 +158,16 @@ def write_small_tokenizer(folder: Path) -> None:
 
 
 def ids_from(folder: Path) -> list[list[int] | None]:
-    """For each request, the ids, or None if transformers refuses."""
+    """For each request, the ids, or None if transformers refuses or its prompt is not sound."""
     tokenizer: Any = PreTrainedTokenizerFast.from_pretrained(folder)
     answers: list[list[int] | None] = []
     for request in requests():
+        others = {name: value for name, value in request.items() if name != "messages"}
         try:
-            messages = request.pop("messages")
-            answers.append(tokenizer.apply_chat_template(messages, return_dict=False, **request))
+            ids = tokenizer.apply_chat_template(request["messages"], return_dict=False, **others)
         except Exception:  # As in render.
-            answers.append(None)
+            ids = None
+        answers.append(ids if ids and is_sound(tokenizer.decode(ids), request) else None)
     return answers
 
 
@@ -171,11 +184,13 @@ def checksum(text: str | None) -> int | None:
 def published_texts(folder: Path) -> list[Request]:
     """Templates that print the date are left out."""
     templates = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.jinja")}
-    return [
-        {"name": name, "checksums": [checksum(render(text, request)) for request in requests()]}
-        for name, text in sorted(templates.items())
-        if "strftime_now" not in text
-    ]
+    rows = []
+    for name, text in sorted(templates.items()):
+        prompts = [render(text, request) for request in requests()]
+        sound = [at for at, request in enumerate(requests()) if is_sound(prompts[at], request)]
+        if "strftime_now" not in text:
+            rows.append({"name": name, "checksums": list(map(checksum, prompts)), "sound": sound})
+    return rows
 
 
 def main() -> None:

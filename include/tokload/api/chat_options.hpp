@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/api/encode_options.hpp"
 #include "tokload/api/encoding.hpp"
 #include "tokload/api/input.hpp"
 #include "tokload/api/result.hpp"
@@ -38,6 +39,33 @@ struct ChatPrompt {
   /// Views of `text`, to encode with ChatTemplate::encode_options.
   [[nodiscard]] std::vector<Segment> segments() const&;
   void segments() const&& = delete;
+};
+
+struct ChatFullOptions {
+  /// The oldest turns are dropped until the prompt has at most so many ids. System messages and the
+  /// last turn are kept, and a call stays with its result. If that is too long, the call fails.
+  std::size_t max_tokens = kNoLimit;
+  bool assistant_mask = false;
+};
+
+struct ChatEncoding {
+  ChatPrompt prompt;
+  std::vector<TokenId> ids;
+  std::vector<std::uint8_t> assistant_mask;  ///< If asked for, 1 for each id of the assistant's.
+  std::size_t dropped_messages = 0;          ///< The first so many that are not system messages.
+};
+
+/// What a template has a place for.
+struct ChatSupport {
+  bool system = false;  ///< A system or developer message at the start.
+  bool tools = false;
+  bool tool_calls = false;
+  bool parallel_tool_calls = false;  ///< Several in one message.
+  bool tool_results = false;
+  bool reasoning = false;  ///< In "reasoning_content", at least for the last turn.
+  bool images = false;
+  bool audio = false;
+  bool video = false;
 };
 
 TOKLOAD_END_NAMESPACE

@@ -9,6 +9,7 @@
 #include "tokload/api/tokenizer.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
+class PromptEncoder;
 class Renderer;
 }  // namespace tokload::TOKLOAD_DETAIL::chat
 
@@ -20,6 +21,8 @@ inline namespace TOKLOAD_FLAGS_NAMESPACE {
 ///
 /// The `_json` calls take a request as one object: "messages", and optionally "tools",
 /// "add_generation_prompt", "continue_final_message" and any other variable.
+///
+/// A request is respelled if the template needs that. What it has no place for is an error.
 class ChatTemplate {
  public:
   static Result<ChatTemplate> try_load(Tokenizer tokenizer, ChatOptions options = {});
@@ -36,6 +39,14 @@ class ChatTemplate {
   Result<std::vector<TokenId>> encode(const ChatRequest& request) const;
   Result<std::vector<TokenId>> encode_json(std::string_view request) const;
 
+  /// The prompt and its ids, fitted to a budget and with the assistant's tokens masked as asked.
+  Result<ChatEncoding> encode_full(const ChatRequest& request,
+                                   const ChatFullOptions& options = {}) const;
+  Result<ChatEncoding> encode_full_json(std::string_view request,
+                                        const ChatFullOptions& options = {}) const;
+
+  [[nodiscard]] ChatSupport supports() const;
+
   /// With these, a Tokenizer or an IncrementalEncoder gives the same ids for a prompt's segments.
   /// They view this template.
   [[nodiscard]] EncodeOptions encode_options() const;
@@ -44,7 +55,7 @@ class ChatTemplate {
   ChatTemplate(Tokenizer tokenizer, std::shared_ptr<const detail::chat::Renderer> renderer)
       : tokenizer_(std::move(tokenizer)), renderer_(std::move(renderer)) {}
 
-  Result<std::vector<TokenId>> encode_prompt(const Result<ChatPrompt>& prompt) const;
+  [[nodiscard]] detail::chat::PromptEncoder encoder() const;
 
   Tokenizer tokenizer_;
   std::shared_ptr<const detail::chat::Renderer> renderer_;

@@ -19,6 +19,12 @@ class IncrementalEncoder {
   /// the part of a KV cache that still holds. On failure nothing changes.
   Result<std::size_t> update(Input input);
 
+  /// Notes ids that the model sampled and took into its cache since the last update. The next
+  /// update counts those too, as far as the new text encodes to them.
+  void add_sampled(Span<const TokenId> ids) {
+    sampled_.insert(sampled_.end(), ids.begin(), ids.end());
+  }
+
   /// What Tokenizer::encode gives for the last input.
   [[nodiscard]] const std::vector<TokenId>& ids() const { return ids_; }
 
@@ -38,7 +44,7 @@ class IncrementalEncoder {
   std::string text_;
   std::vector<Offset> plain_;  ///< The parts of `text_` that are not trusted.
   std::vector<Checkpoint> checkpoints_;
-  std::vector<TokenId> ids_;
+  std::vector<TokenId> ids_, sampled_;
 };
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE

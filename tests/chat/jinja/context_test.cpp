@@ -52,7 +52,7 @@ TEST_CASE("gathering text, lists or keys in a loop takes linear steps and memory
       "{% set ns = namespace(text='', list=[]) %}{% for i in range(5000) %}"
       "{% set ns.text = ns.text + 'ten bytes ' %}{% set ns.list = ns.list + [i] %}{% endfor %}"
       "{{ ns.text | length }} {{ ns.list | unique | list | length }}";
-  CHECK(render(text, kGreeting, {200000, 4 << 20, 1 << 20}).value().text == "50000 5000");
+  CHECK(render_as_given(text, kGreeting, {200000, 4 << 20, 1 << 20}).value().text == "50000 5000");
 }
 
 }  // namespace context_test

@@ -13,7 +13,7 @@ TEST_CASE("templates render as in transformers") {
   REQUIRE(recorded.root().size() > 150);
   for (const Json& one : recorded.root()) {
     INFO(one["template"].string());
-    check_recorded(render(one["template"].string(), request), one["text"]);
+    check_recorded(render_as_given(one["template"].string(), request), one["text"]);
   }
 }
 
@@ -26,8 +26,10 @@ TEST_CASE("a template's errors say where and what") {
                 ": No user\\x1B");
   check_failure("{% include '/a' %}", ErrorCode::Unsupported,
                 "the tag \"include\" is not supported");
-  check_failure("{{ 'a' | wordwrap }}", ErrorCode::Unsupported, "the filter \"wordwrap\"");
+  check_failure("{{ 'a' | urlize }}", ErrorCode::Unsupported, "the filter \"urlize\"");
   check_failure("{{ 'a'.encode() }}", ErrorCode::Unsupported, "the method \"encode\"");
+  check_failure("{{ messages.strip() }}", ErrorCode::Unsupported,
+                "\"strip\" is not supported on a value of type list");
   check_failure("{{ strftime_now('%q') }}", ErrorCode::Unsupported, "%q");
   for (const char* sum :
        {"2 ** 63", "3 * 2 ** 62", "2 ** 62 + 2 ** 62", "-2 - 9223372036854775807", "1e19 | int"}) {

@@ -57,6 +57,10 @@ constexpr const char* kRoutes[] = {
     "x.format()",
     "'#{m[zq]}'.format(m=m)",
     "'{0:{1}>5}'.format('#', c[1])",
+    "x.casefold()",
+    "x | wordwrap(2)",
+    "'#' ~ c | urlencode",
+    "dict.fromkeys(x)",
     "x | e",
     "x | safe + x",
     "x | string",
@@ -97,7 +101,7 @@ void check_route(const std::string& route) {
   INFO(route);
   const std::string start =
       "{% set m = messages[0] %}{% set c = m.content %}{% set x = '#' + c + '#' %}";
-  const ChatPrompt prompt = rendering::render(start + route, kRequest).value();
+  const ChatPrompt prompt = rendering::render_as_given(start + route, kRequest).value();
   INFO(marked(prompt));
   std::string plain, trusted = prompt.text;
   for (const tokload::Offset part : prompt.plain) {

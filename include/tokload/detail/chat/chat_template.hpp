@@ -1,9 +1,8 @@
 #pragma once
 
 #include "tokload/api/chat_template.hpp"
-#include "tokload/detail/chat/renderer.hpp"
+#include "tokload/detail/chat/prompt_encoder.hpp"
 #include "tokload/detail/definitions/access.hpp"
-#include "tokload/detail/encode/encode_ids.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -87,13 +86,27 @@ TOKLOAD_FUNCTION Result<ChatPrompt> ChatTemplate::render_json(std::string_view r
 
 TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode(
     const ChatRequest& request) const {
-  return encode_prompt(render(request));
+  TOKLOAD_ASSIGN(const ChatPrompt prompt, render(request));
+  return encoder().encode(prompt);
 }
 
 TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode_json(
     std::string_view request) const {
-  return encode_prompt(render_json(request));
+  TOKLOAD_ASSIGN(const ChatPrompt prompt, render_json(request));
+  return encoder().encode(prompt);
 }
+
+TOKLOAD_FUNCTION Result<ChatEncoding> ChatTemplate::encode_full(
+    const ChatRequest& request, const ChatFullOptions& options) const {
+  return encoder().encode_full(request, options);
+}
+
+TOKLOAD_FUNCTION Result<ChatEncoding> ChatTemplate::encode_full_json(
+    std::string_view request, const ChatFullOptions& options) const {
+  return encoder().encode_full(request, options);
+}
+
+TOKLOAD_FUNCTION ChatSupport ChatTemplate::supports() const { return renderer_->support(); }
 
 TOKLOAD_FUNCTION EncodeOptions ChatTemplate::encode_options() const {
   EncodeOptions options;
@@ -102,18 +115,8 @@ TOKLOAD_FUNCTION EncodeOptions ChatTemplate::encode_options() const {
   return options;
 }
 
-TOKLOAD_FUNCTION Result<std::vector<TokenId>> ChatTemplate::encode_prompt(
-    const Result<ChatPrompt>& prompt) const {
-  TOKLOAD_TRY(prompt);
-  using namespace detail;
-  const Encoder& encoder = Access::pipeline(tokenizer_).encoder();
-  const EncodeOptions options = encode_options();
-  const PlainText plain{prompt->plain, &encoder.markup(), encoder.markup().used_by(options.markup)};
-  std::vector<TokenId> ids;
-  IdSink sink(ids, kNoLimit);
-  TOKLOAD_TRY(
-      encode_ids(encoder, {prompt->text, prompt->plain.empty() ? nullptr : &plain}, options, sink));
-  return ids;
+TOKLOAD_FUNCTION detail::chat::PromptEncoder ChatTemplate::encoder() const {
+  return {*renderer_, detail::Access::pipeline(tokenizer_).encoder(), encode_options()};
 }
 
 }  // namespace tokload

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "tokload/detail/chat/jinja/sequences.hpp"
-#include "tokload/detail/chat/request_reader.hpp"
+#include "tokload/detail/chat/request.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -11,31 +11,39 @@ class Continuation {
  public:
   explicit Continuation(Context& context) : context_(context) {}
 
-  /// Tags the last message if the request asks for that, with true or with the name of a field.
-  Status prepare(const Request& request, std::string_view template_text) {
-    const Value wanted = member(request.variables, "continue_final_message");
-    active_ = is_true(wanted);
-    if (!active_) return {};
-    if (is_true(member(request.variables, "add_generation_prompt")))
+  /// The messages, with the last one tagged if the request asks for that, with true or with the
+  /// name of a field.
+  Result<List> prepare(const Request& request, std::string_view template_text) {
+    active_ = is_true(request.continued);
+    if (!active_) return request.messages;
+    if (is_true(find(context_, request.variables, String("add_generation_prompt"))))
       return refuse({"add_generation_prompt contradicts it"});
-    const String field = wanted.is(Kind::String) ? wanted.string() : "content";
-    if (search(context_, template_text, field.view()) == kNowhere)
-      return refuse({"the template does not use ", quote(field.view())});
-
-    Dict& message = request.messages[request.messages.size - 1].dict();
-    const Value content = member(message, field);
-    if (!content.is(Kind::List)) return tag(message, field);
-    for (const Value& part : reversed(context_, content.list())) {
-      if (part.is(Kind::Dict) && member(part.dict(), "text").is_given())
-        return tag(part.dict(), "text");
+    const std::string_view field =
+        request.continued.is(Kind::String) ? request.continued.view() : "content";
+    Value last = request.messages[request.messages.size - 1];
+    const Value content = member(context_, last, field);
+    bool is_used = false;
+    const auto tag_field = [&](std::string_view name) {
+      is_used = is_used || search(context_, template_text, name) != kNowhere;
+      last = with_member(context_, last, name, tagged(content));
+    };
+    // Reasoning is there under several names.
+    for (const std::string_view name : kReasoningFields) {
+      if (name != field && is_among(kReasoningFields, field) &&
+          equal(context_, member(context_, last, name), content))
+        tag_field(name);
     }
-    return refuse({"the last message has no text"});
+    tag_field(field);
+    if (!is_used) return refuse({"the template does not use ", quote(field)});
+    if (!text_) return refuse({"the last message has no text in ", quote(field)});
+    return with_item(request.messages, request.messages.size - 1, last);
   }
 
   Result<String> cut(const String& prompt) {
     if (!active_) return prompt;
     const std::size_t at = search_back(context_, prompt.view(), kTag.substr(0, kTag.size() - 1));
-    if (at == kNowhere || search(context_, prompt.view(), strip_spaces(text_).view()) == kNowhere) {
+    if (at == kNowhere ||
+        search(context_, prompt.view(), strip_spaces(*text_).view()) == kNowhere) {
       return refuse({"the template leaves out some of the last message"});
     }
     // A template that trimmed the tag's space would have trimmed the message's own.
@@ -46,16 +54,29 @@ class Continuation {
  private:
   static constexpr std::string_view kTag = "CONTINUE_FINAL_MESSAGE_TAG ";
 
-  Value member(const Dict& dict, const String& name) { return find(context_, dict, name); }
+  List with_item(const List& items, std::size_t position, const Value& item) {
+    List changed;
+    for (std::size_t at = 0; at < items.size; ++at)
+      context_.push(changed, at == position ? item : items[at]);
+    return changed;
+  }
 
-  Status tag(Dict& owner, const String& name) {
-    const Value text = member(owner, name);
-    if (!text.is(Kind::String))
-      return refuse({"the last message has no text in ", quote(name.view())});
-    String tagged = text_ = text.string();
-    context_.append(tagged, {kTag, text_.overall_origin()});
-    put(context_, owner, name, tagged);
-    return {};
+  /// A text with the tag after it, or a list of parts with the tag after the last text.
+  Value tagged(const Value& content) {
+    if (content.is(Kind::String)) {
+      String text = *(text_ = content.string());
+      context_.append(text, {kTag, text.overall_origin()});
+      return text;
+    }
+    const List parts = list_in(content);
+    for (std::size_t at = parts.size; at-- > 0;) {
+      const Value text = member(context_, parts[at], "text");
+      if (!text.is_given()) continue;
+      if (!text.is(Kind::String)) break;
+      const Value part = with_member(context_, parts[at], "text", tagged(text));
+      return Value(with_item(parts, at, part)).with(content.origin);
+    }
+    return content;
   }
 
   TOKLOAD_COLD Error refuse(std::initializer_list<MessagePart> reason) {
@@ -65,7 +86,7 @@ class Continuation {
 
   Context& context_;
   bool active_ = false;
-  String text_;
+  std::optional<String> text_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::chat

@@ -4,14 +4,12 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "tokload/detail/chat/jinja/string_methods.hpp"
-#include "tokload/detail/chat/request_reader.hpp"
-#include "tokload/detail/chat/tokenizer_facts.hpp"
+#include "tokload/detail/chat/probe.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
@@ -33,11 +31,9 @@ inline void trust_reasoning_tags(Context& context, const List& messages,
   };
   if (tags.empty()) return;
   for (const Value& message : messages) {
-    const Value role = find(context, message.dict(), String("role"));
-    if (!role.is(Kind::String) || (role.view() != "assistant" && role.view() != "model")) continue;
+    if (speaker_of(context, message) != Speaker::Assistant) continue;
     trust_in(message.dict(), "content");
-    const Value content = find(context, message.dict(), String("content"));
-    for (const Value& part : content.is(Kind::List) ? content.list() : List()) {
+    for (const Value& part : list_in(member(context, message, "content"))) {
       if (part.is(Kind::Dict)) trust_in(part.dict(), "text");
     }
   }
@@ -50,16 +46,12 @@ inline void trust_reasoning_tags(Context& context, const List& messages,
 /// But no token is, in either form, that has a role or that the template writes between turns.
 class ReasoningTagLearner {
  public:
-  /// The prompt with only messages of `trusted_role` trusted, or "" if the template refuses.
-  using Render = std::function<std::string(const ChatRequest&, std::string_view trusted_role)>;
-
-  ReasoningTagLearner(const TokenizerFacts& facts, Render render)
-      : facts_(facts), render_(std::move(render)) {}
+  explicit ReasoningTagLearner(const Probe& probe) : probe_(probe), facts_(probe.facts()) {}
 
   /// `known` are the model's tags, as another of its templates showed them.
-  ReasoningTags learn(std::string_view template_text, const ReasoningTags& known) && {
+  ReasoningTags learn(const ReasoningTags& known) && {
     for (const std::string_view tag : known) candidates_[key_of(tag)].marks_reasoning = true;
-    list_candidates(template_text);
+    list_candidates(probe_.program().source);
     if (candidates_.empty() || !rule_out_turn_markers()) return {};
     find_written_tags();
     ReasoningTags tags;
@@ -154,17 +146,15 @@ class ReasoningTagLearner {
   }
 
   std::string render(std::vector<ChatMessage> messages, std::string_view trusted_role = {}) const {
-    return render_({std::move(messages), tools_}, trusted_role);
+    return probe_.render(ChatRequest{std::move(messages), tools_}, trusted_role).value_or("");
   }
 
   /// A question, a call of a tool with these further `fields`, and its result.
   [[nodiscard]] std::string render_call(const ChatValue& arguments, ChatObject fields = {}) const {
-    const ChatObject function{{"name", "f"}, {"arguments", arguments}};
-    const ChatObject call{{"id", "call00001"}, {"type", "function"}, {"function", function}};
-    fields.emplace_back("tool_calls", ChatList{call});
+    fields.emplace_back("tool_calls", ChatList{Probe::call(arguments)});
     return render({{"user", kQuestion},
                    {"assistant", "", std::move(fields)},
-                   {"tool", kResult, {{"name", "f"}, {"tool_call_id", "call00001"}}}});
+                   {"tool", kResult, {{"name", "f"}, {"tool_call_id", Probe::kCallId}}}});
   }
 
   /// Returns whether the template shows how it opens and ends an assistant's turn.
@@ -173,9 +163,7 @@ class ReasoningTagLearner {
         {"user", kQuestion}, {"assistant", kAnswer}, {"user", kSequel}};
     std::string prompt = render(talk);
     if (prompt.empty()) {
-      tools_ = ChatJson{R"([{"type": "function", "function": {"name": "f", "description": "F",
-          "parameters": {"type": "object", "required": ["a"],
-                         "properties": {"a": {"type": "string", "description": "A"}}}}}])"};
+      tools_ = Probe::tools();
       prompt = render(talk);
     }
     const std::string_view before = gap(prompt, kQuestion, kAnswer),
@@ -214,7 +202,7 @@ class ReasoningTagLearner {
     for (const bool thinks : {false, true}) {
       const ChatObject switches{{"enable_thinking", thinks}, {"thinking", thinks}};
       const ChatRequest request{{{"user", kQuestion}}, tools_, switches, true};
-      note(candidates_in(gap(render_(request, {}), kQuestion, {})));
+      note(candidates_in(gap(probe_.render(request).value_or(""), kQuestion, {})));
     }
     const ChatObject fields{{"reasoning_content", kThought},
                             {"reasoning", kThought},
@@ -248,8 +236,8 @@ class ReasoningTagLearner {
     return !trusted.empty() && trusted != plain && render(talk, "user") == plain;
   }
 
+  const Probe& probe_;
   const TokenizerFacts& facts_;
-  Render render_;
   std::map<std::string, Candidate> candidates_;
   ChatValue tools_;  ///< Only for a template that needs some.
 };

@@ -1,18 +1,24 @@
 #pragma once
 
-#include "tokload/detail/chat/probe.hpp"
-#include "tokload/detail/chat/reasoning_tags.hpp"
+#include "tokload/detail/chat/adapter.hpp"
+#include "tokload/detail/chat/assistant_spans.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
+
+inline ChatPrompt to_prompt(const String& text) {
+  ChatPrompt prompt{std::string(text.view()), {}};
+  for (String rest = text; rest.size != 0;) {
+    const std::uint32_t begin = text.size - rest.size;
+    if (rest.take_run().origin == Origin::Plain)
+      prompt.plain.push_back({begin, text.size - rest.size});
+  }
+  return prompt;
+}
 
 /// Picks the template for a request, and renders it.
 class Renderer {
  public:
-  /// A parsed template, and what was learned of it.
-  struct Template {
-    std::shared_ptr<const Program> program;
-    ReasoningTags reasoning_tags;
-  };
+  using Template = chat::Template;
 
   TOKLOAD_COLD static Result<Renderer> create(TokenizerFacts facts, ChatOptions options) {
     Renderer renderer(std::move(facts), std::move(options));
@@ -30,16 +36,47 @@ class Renderer {
     return &*chosen;
   }
 
+  /// Chooses the template for a request that was just read, and trusts its reasoning tags there.
+  Result<const Template*> prepare(Context& context, const Request& request) const {
+    const auto calls = [&](const Value& message) { return calls_of(context, message).size != 0; };
+    // Tools may be withheld from a conversation that has called some.
+    const bool needs_tools =
+        request.has_tools ||
+        (for_tools_ && std::any_of(request.messages.begin(), request.messages.end(), calls) &&
+         (!usual_ || usual_->habits(facts_).lacks(Said::Call)));
+    TOKLOAD_ASSIGN(const Template* chosen, choose(needs_tools));
+    trust_reasoning_tags(context, request.messages, chosen->reasoning_tags);
+    return chosen;
+  }
+
+  [[nodiscard]] ChatSupport support() const {
+    const Template& usual = usual_ ? *usual_ : *for_tools_;
+    const Habits &habits = usual.habits(facts_),
+                 &with_tools = (for_tools_ ? *for_tools_ : usual).habits(facts_);
+    const auto takes = [](const Habits& of, Said said) { return of.takes_text && !of.lacks(said); };
+    ChatSupport support;
+    support.system = takes(habits, Said::SystemText);
+    support.tools = takes(with_tools, Said::Tool);
+    support.tool_calls = takes(with_tools, Said::Call);
+    support.parallel_tool_calls = takes(with_tools, Said::LaterCall);
+    support.tool_results = takes(with_tools, Said::Result);
+    support.reasoning = !habits.reasoning_field.empty();
+    support.images = takes(habits, Said::Image);
+    support.audio = takes(habits, Said::Audio);
+    support.video = takes(habits, Said::Video);
+    return support;
+  }
+
   /// `given` is a ChatRequest or JSON text.
   template <class Given>
   Result<ChatPrompt> render(const Given& given, const Budget& budget = {}) const {
     Context context(budget);
     RequestReader reader(context, options_);
     TOKLOAD_ASSIGN(const Request request, reader.read(given));
-    TOKLOAD_ASSIGN(const Template* chosen, choose(request.has_tools));
-    trust_reasoning_tags(context, request.messages, chosen->reasoning_tags);
-    TOKLOAD_ASSIGN(const String text, run_template(context, *chosen->program, facts_, request));
-    return to_prompt(text);
+    TOKLOAD_ASSIGN(const Template* chosen, prepare(context, request));
+    Adapter adapter(context, *chosen, facts_);
+    TOKLOAD_ASSIGN(const Adapter::Rendered rendered, adapter.render(request));
+    return to_prompt(rendered.prompt);
   }
 
  private:
@@ -50,15 +87,15 @@ class Renderer {
     if (options_.template_text) {
       if (!options_.template_name.empty())
         return fail(ErrorCode::InvalidArgument, {"template_name and template_text are both set"});
-      TOKLOAD_ASSIGN(usual_, prepare(*options_.template_text, own_reasoning_tags()));
+      TOKLOAD_ASSIGN(usual_, parse(*options_.template_text, own_reasoning_tags()));
       return {};
     }
     const bool named = !options_.template_name.empty();
     for (const ChatTemplateSource& source : facts_.templates) {
       if (source.name == usual_name()) {
-        TOKLOAD_ASSIGN(usual_, prepare(source.text));
+        TOKLOAD_ASSIGN(usual_, parse(source.text));
       } else if (!named && source.name == "tool_use") {
-        TOKLOAD_ASSIGN(for_tools_, prepare(source.text));
+        TOKLOAD_ASSIGN(for_tools_, parse(source.text));
       }
     }
     return usual_ || for_tools_ ? Status() : missing_template();
@@ -68,18 +105,15 @@ class Renderer {
   [[nodiscard]] ReasoningTags own_reasoning_tags() const {
     for (const ChatTemplateSource& source : facts_.templates) {
       if (source.name != "default") continue;
-      const Result<Template> own = prepare(source.text);
+      const Result<Template> own = parse(source.text);
       return own ? own->reasoning_tags : ReasoningTags();
     }
     return {};
   }
 
-  Result<Template> prepare(std::string_view text, const ReasoningTags& known = {}) const {
+  Result<Template> parse(std::string_view text, const ReasoningTags& known = {}) const {
     TOKLOAD_ASSIGN(const std::shared_ptr<const Program> program, parse_template(text));
-    ReasoningTagLearner learner(facts_, [&](const ChatRequest& request, std::string_view role) {
-      return Probe(*program, facts_).render(request, role).value_or("");
-    });
-    return Template{program, std::move(learner).learn(program->source, known)};
+    return Template{program, ReasoningTagLearner(Probe(*program, facts_)).learn(known)};
   }
 
   [[nodiscard]] std::string_view usual_name() const {
@@ -95,16 +129,6 @@ class Renderer {
       names += (names.empty() ? "" : ", ") + quote(source.name);
     return fail(ErrorCode::InvalidArgument,
                 {"no chat template is named ", quote(usual_name()), "; the tokenizer has ", names});
-  }
-
-  static ChatPrompt to_prompt(const String& text) {
-    ChatPrompt prompt{std::string(text.view()), {}};
-    for (String rest = text; rest.size != 0;) {
-      const std::uint32_t begin = text.size - rest.size;
-      if (rest.take_run().origin == Origin::Plain)
-        prompt.plain.push_back({begin, text.size - rest.size});
-    }
-    return prompt;
   }
 
   TokenizerFacts facts_;

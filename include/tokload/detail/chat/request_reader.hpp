@@ -1,42 +1,28 @@
-// From a caller's request, as values or as JSON, to a template's variables.
+// From a caller's request, as values or as JSON, to what transformers would hand a template.
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "tokload/api/chat_options.hpp"
 #include "tokload/api/chat_request.hpp"
-#include "tokload/detail/chat/jinja/dict.hpp"
+#include "tokload/detail/chat/json_values.hpp"
+#include "tokload/detail/chat/request.hpp"
 #include "tokload/detail/encode/markup.hpp"
-#include "tokload/detail/support/json.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
-/// JSON that a caller passed. Where a file would be malformed, this is an invalid argument.
-inline Result<JsonDocument> parse_argument(std::string_view json) {
-  Result<JsonDocument> document = parse_json(json);
-  if (document || document.error().code() == ErrorCode::LimitExceeded) return document;
-  ErrorParts parts(document.error());
-  parts.code = ErrorCode::InvalidArgument;
-  return parts.join();
-}
-
-/// A request that was read whole, and checked.
-struct Request {
-  Dict variables;
-  List messages;  ///< Also among the variables. At least one, and all are mappings.
-  bool has_tools;
-};
-
 /// The values view the caller's request and this reader, which have to outlive the rendering.
-class RequestReader {
+class RequestReader : JsonValues {
  public:
   RequestReader(Context& context, const ChatOptions& options)
-      : context_(context), options_(options) {}
+      : JsonValues(context), context_(context), options_(options) {}
 
   Result<Request> read(const ChatRequest& request) {
-    for (const auto& [name, value] : request.variables)
+    const ChatValue* keywords = nullptr;
+    for (const auto& [name, value] : request.variables) {
       set(name, convert(value, origin_of_variable(name), 1));
+      if (name == kKeywords) keywords = &value;
+    }
     List messages;
     for (const ChatMessage& message : request.messages) {
       const Origin origin = origin_of_role(message.role);
@@ -44,13 +30,14 @@ class RequestReader {
       add(fields, "role", role_value(message.role, origin));
       add(fields, "content", convert(message.content, origin, 3));
       for (const auto& [name, value] : message.fields) add(fields, name, convert(value, origin, 3));
-      context_.push(messages, fields);
+      context_.push(messages, tidied(fields));
     }
     set("messages", messages);
     if (request.tools.variant().index() != 0)
       set("tools", convert(request.tools, origin_of_variable("tools"), 1));
     if (request.add_generation_prompt) set("add_generation_prompt", Value::boolean(true));
     if (request.continue_final_message) set("continue_final_message", Value::boolean(true));
+    if (keywords != nullptr) set_keywords(*keywords);
     return finish();
   }
 
@@ -62,14 +49,16 @@ class RequestReader {
       set(member.key(), is_messages ? convert_messages(member)
                                     : convert(member, origin_of_variable(member.key())));
     }
+    set_keywords(request[kKeywords]);
     return finish();
   }
 
  private:
-  template <class Names>
-  static bool is_among(const Names& names, std::string_view name) {
-    return std::find(std::begin(names), std::end(names), name) != std::end(names);
-  }
+  using JsonValues::convert;
+
+  /// Where OpenAI's clients put variables, since they cannot add keys to the request itself.
+  static constexpr std::string_view kKeywords = "chat_template_kwargs";
+
   [[nodiscard]] Origin origin_of_role(std::string_view role) const {
     return is_among(options_.trusted_roles, role) ? Origin::Trusted : Origin::Plain;
   }
@@ -82,20 +71,31 @@ class RequestReader {
 
   void refuse(std::string_view reason) { context_.fail({reason}, ErrorCode::InvalidArgument); }
 
-  Value text(std::string_view bytes, Origin origin) {
-    if (bytes.size() <= limits::kTextBytes) return String(bytes, origin);
-    return context_.exceed(limits::kTextBytes, "bytes in a string");
-  }
   void set(std::string_view name, const Value& value) {
     put(context_, variables_, text(name, Origin::Trusted), value);
   }
-  void add(const Value& mapping, std::string_view name, const Value& value) {
-    put(context_, mapping.dict(), text(name, mapping.origin), value);
+
+  void set_keyword(std::string_view name, const Value& value) {
+    if (name == "messages") refuse(concat({quote(kKeywords), " cannot hold \"messages\""}));
+    set(name, value);
+  }
+  void set_keywords(const Json& keywords) {
+    if (!keywords.is_object()) return;
+    for (const Json& member : keywords)
+      set_keyword(member.key(), convert(member, origin_of_variable(member.key())));
+  }
+  void set_keywords(const ChatValue& keywords) {
+    if (const auto* json = std::get_if<ChatJson>(&keywords.variant()))
+      set_keywords(parse(json->text));
+    if (const auto* members = std::get_if<ChatObject>(&keywords.variant())) {
+      for (const auto& [name, value] : *members)
+        set_keyword(name, convert(value, origin_of_variable(name), 2));
+    }
   }
 
   const Json& parse(std::string_view json) {
     Result<JsonDocument> document = parse_argument(json);
-    if (document) return documents_.emplace_back(*std::move(document)).root();
+    if (document) return keep(*std::move(document));
     context_.stop(document.error());
     return Json::absent();
   }
@@ -124,68 +124,73 @@ class RequestReader {
     return value.with(origin);
   }
 
-  Value convert(const Json& json, Origin origin) {
-    if (json.is_string() || !context_.spend()) return text(json.text(), origin);
-    Value value = Value::none();
-    if (json.is_bool()) value = Value::boolean(json.bool_or(false));
-    if (json.is_number()) {
-      const std::optional<std::int64_t> integer = json.integer();
-      const bool is_whole = json.type() == Json::Type::Integer;
-      value = integer ? Value::integer(*integer)
-                      : Value::real(json.number(), is_whole ? json.text() : "");
-    }
-    if (json.is_array()) {
-      List list;
-      for (const Json& item : json) context_.push(list, convert(item, origin));
-      value = list;
-    }
-    if (json.is_object()) {
-      value = new_dict(context_).with(origin);
-      for (const Json& member : json) add(value, member.key(), convert(member, origin));
-    }
-    return value.with(origin);
-  }
-
   Value convert_messages(const Json& messages) {
     List list;
     for (const Json& message : messages) {
       if (!message.is_object()) refuse("a message is not an object");
       const Json& role = message["role"];
       const Value fields = convert(message, origin_of_role(role.string()));
-      if (role.is_string() && fields.is(Kind::Dict))
-        add(fields, "role", role_value(role.text(), fields.origin));
-      context_.push(list, fields);
+      if (!fields.is(Kind::Dict)) break;
+      if (role.is_string()) add(fields, "role", role_value(role.text(), fields.origin));
+      context_.push(list, tidied(fields));
     }
+    return list;
+  }
+
+  /// Without null fields, and with any reasoning under both of the names that templates read.
+  Value tidied(const Value& message) {
+    const Dict& fields = message.dict();
+    bool is_tidy = true;
+    for (std::size_t at = 0; at < fields.size; ++at) {
+      is_tidy = is_tidy && !fields.value(at).is(Kind::None) &&
+                !is_among(kReasoningFields, fields.key(at).view());
+    }
+    if (is_tidy) return message;
+
+    Value reasoning = Value::omitted();
+    for (const std::string_view name : kReasoningFields) {
+      if (!reasoning.is_set()) reasoning = member(context_, message, name);
+    }
+    const Value tidy = new_dict(context_).with(message.origin);
+    if (reasoning.is_set()) add(tidy, "thinking", reasoning);
+    for (std::size_t at = 0; at < fields.size; ++at) {
+      if (fields.value(at).is_set()) put(context_, tidy.dict(), fields.key(at), fields.value(at));
+    }
+    if (reasoning.is_set()) add(tidy, "reasoning_content", reasoning);
+    return tidy;
+  }
+
+  Value variable(std::string_view name) { return find(context_, variables_, String(name)); }
+
+  /// A list of objects, or none.
+  Value objects(std::string_view name) {
+    const Value list = variable(name);
+    if (!list.is_set()) return Value::none();
+    const auto is_object = [](const Value& item) { return item.is(Kind::Dict); };
+    if (!list.is(Kind::List) || !std::all_of(list.list().begin(), list.list().end(), is_object))
+      refuse(concat({quote(name), " has to be a list of objects"}));
     return list;
   }
 
   /// Checks what transformers checks, and supplies the variables that it always passes.
   Result<Request> finish() {
-    const auto given = [this](const char* name, const Value& otherwise) {
-      const Value value = find(context_, variables_, String(name));
-      if (!value.is_given()) set(name, otherwise);
-      return value.is_given() ? value : otherwise;
-    };
-    const Value messages = given("messages", {});
-    if (!messages.is(Kind::List) || messages.size() == 0)
-      refuse("\"messages\" has to be a list of at least one message");
-    for (const char* name : {"tools", "documents"}) {
-      const Value list = given(name, Value::none());
-      const auto is_object = [](const Value& item) { return item.is(Kind::Dict); };
-      if (list.is(Kind::None) ||
-          (list.is(Kind::List) && std::all_of(list.list().begin(), list.list().end(), is_object)))
-        continue;
-      refuse(concat({quote(name), " has to be a list of objects"}));
-    }
-    given("add_generation_prompt", Value::boolean(false));
-    const bool has_tools = given("tools", Value::none()).is_set();
+    const List messages = list_in(variable("messages"));
+    if (messages.size == 0) refuse("\"messages\" has to be a list of at least one message");
+    if (const Value keywords = variable(kKeywords); keywords.is_set() && !keywords.is(Kind::Dict))
+      refuse(concat({quote(kKeywords), " has to be an object"}));
+    if (const Value choice = variable("tool_choice");
+        choice.is(Kind::String) && choice.view() == "none")
+      set("tools", Value::none());
+    if (!variable("add_generation_prompt").is_given())
+      set("add_generation_prompt", Value::boolean(false));
+    const Value tools = objects("tools"), documents = objects("documents"),
+                continued = variable("continue_final_message");
     if (!context_.ok()) return within("chat request", context_.error());
-    return Request{variables_, messages.list(), has_tools};
+    return Request{variables_, messages, tools, documents, continued, tools.is_set(), {}};
   }
 
   Context& context_;
   const ChatOptions& options_;
-  std::vector<JsonDocument> documents_;
   Dict variables_;
 };
 

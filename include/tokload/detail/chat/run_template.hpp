@@ -2,22 +2,25 @@
 
 #include "tokload/detail/chat/continuation.hpp"
 #include "tokload/detail/chat/jinja/evaluator.hpp"
-#include "tokload/detail/chat/request_reader.hpp"
 #include "tokload/detail/chat/tokenizer_facts.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
 /// Renders a request as it stands, with the tokenizer's named tokens bound: what transformers does.
 inline Result<String> run_template(Context& context, const Program& program,
-                                   const TokenizerFacts& facts, Request request) {
+                                   const TokenizerFacts& facts, const Request& request,
+                                   Trace* trace = nullptr) {
   context.markup = &facts.markup;
-  for (const TokenizerFacts::Variable& token : facts.variables) {
-    if (!find(context, request.variables, String(token.name)).is_given())
-      put(context, request.variables, String(token.name), String(token.text));
-  }
   Continuation continuation(context);
-  TOKLOAD_TRY(continuation.prepare(request, program.source));
-  TOKLOAD_ASSIGN(const String whole, Evaluator(context, program).render(request.variables));
+  TOKLOAD_ASSIGN(const List messages, continuation.prepare(request, program.source));
+  const auto variable = [&](std::string_view name) -> Value {
+    if (name == "messages") return messages;
+    if (name == "tools") return request.tools;
+    if (name == "documents") return request.documents;
+    const Value given = find(context, request.variables, String(name));
+    return given.is_given() ? given : facts.variable(name);
+  };
+  TOKLOAD_ASSIGN(const String whole, Evaluator(context, program, trace).render(variable));
   return continuation.cut(whole);
 }
 

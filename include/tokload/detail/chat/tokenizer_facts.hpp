@@ -5,6 +5,7 @@
 
 #include "tokload/api/chat_options.hpp"
 #include "tokload/api/tokenizer.hpp"
+#include "tokload/detail/chat/jinja/value.hpp"
 #include "tokload/detail/definitions/access.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
@@ -18,6 +19,14 @@ struct TokenizerFacts {
   std::vector<Variable> variables;  ///< `bos_token` and the like.
   Span<const Markup::Tag> tags;
   Trie markup;  ///< Those of `tags` that plain text may not become.
+
+  /// An omitted value if no token has this name.
+  [[nodiscard]] Value variable(std::string_view name) const {
+    for (const Variable& token : variables) {
+      if (token.name == name) return String(token.text);
+    }
+    return Value::omitted();
+  }
 };
 
 TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
@@ -34,6 +43,8 @@ TOKLOAD_COLD inline TokenizerFacts facts_of(const Tokenizer& tokenizer,
     if (id != kNoToken)
       facts.variables.push_back({role.name, std::string(tokenizer.token(id).spelling)});
   }
+  for (const NamedToken& token : tokenizer.info().named_tokens)
+    facts.variables.push_back({token.name, std::string(tokenizer.token(token.id).spelling)});
   const Markup& markup = Access::pipeline(tokenizer).encoder().markup();
   const PlainText barred{{}, &markup, markup.used_by(options.template_text.value_or(""))};
   facts.tags = markup.tags();

@@ -75,8 +75,10 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   if (!tail.checkpoints.empty()) tail.checkpoints.pop_back();  // The end of the text is no cut.
 
   const auto old_tail = ids_.begin() + static_cast<std::ptrdiff_t>(start.id_count);
-  const auto kept =
-      std::mismatch(old_tail, ids_.end(), tail.ids.begin(), tail.ids.end()).first - ids_.begin();
+  auto [old_end, new_end] = std::mismatch(old_tail, ids_.end(), tail.ids.begin(), tail.ids.end());
+  if (old_end == ids_.end())
+    new_end = std::mismatch(new_end, tail.ids.end(), sampled_.begin(), sampled_.end()).first;
+  const std::size_t kept = start.id_count + static_cast<std::size_t>(new_end - tail.ids.begin());
   // With no checkpoints the next update starts afresh, should an allocation below fail.
   std::vector<Checkpoint> checkpoints = std::exchange(checkpoints_, {});
   checkpoints.erase(stale, checkpoints.end());
@@ -91,7 +93,8 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   ids_.resize(start.id_count);
   ids_.insert(ids_.end(), tail.ids.begin(), tail.ids.end());
   checkpoints_ = std::move(checkpoints);
-  return static_cast<std::size_t>(kept);
+  sampled_.clear();
+  return kept;
 }
 
 }  // namespace tokload

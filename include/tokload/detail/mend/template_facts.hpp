@@ -1,12 +1,12 @@
 // What a chat template does with BOS and at the end of a turn, found by rendering it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include <algorithm>
-#include "tokload/api/chat_template.hpp"
+#include "tokload/detail/chat/probe.hpp"
 #include "tokload/detail/mend/findings.hpp"
 #include "tokload/detail/support/json_scan.hpp"
 
@@ -15,7 +15,8 @@ namespace tokload::TOKLOAD_DETAIL {
 class TemplateFacts {
  public:
   /// With no default template, or one that refuses a plain exchange, there are no facts.
-  explicit TemplateFacts(Tokenizer tokenizer) : tokenizer_(std::move(tokenizer)) {
+  explicit TemplateFacts(Tokenizer tokenizer)
+      : tokenizer_(std::move(tokenizer)), facts_(chat::facts_of(tokenizer_, {})) {
     const Info& info = tokenizer_.info();
     for (const ChatTemplateSource& source : info.chat_templates) {
       if (source.name == "default") text_ = source.text;
@@ -99,16 +100,15 @@ class TemplateFacts {
   static constexpr std::string_view kAnswer = "High water is at noon.";
 
   [[nodiscard]] std::string render(const std::string& text) const {
-    ChatOptions options;
-    options.template_text = text;
-    const Result<ChatTemplate> chat = ChatTemplate::try_load(tokenizer_, options);
-    if (!chat) return {};
-    const Result<ChatPrompt> prompt =
-        chat->render({{{"user", "When is high water?"}, {"assistant", kAnswer}}});
-    return prompt ? prompt->text : std::string();
+    const auto program = chat::parse_template(text);
+    if (!program) return {};
+    const chat::Probe probe(**program, facts_);
+    const ChatRequest exchange{{{"user", "When is high water?"}, {"assistant", kAnswer}}};
+    return probe.render(exchange).value_or("");
   }
 
   Tokenizer tokenizer_;
+  chat::TokenizerFacts facts_;
   std::string text_, prompt_, bos_;
 };
 

@@ -16,6 +16,14 @@ inline Value dict_get(const Call& call) {
   return found.is_given() ? found : call[1].is_given() ? call[1] : Value::none();
 }
 
+inline Value dict_from_keys(const Call& call) {
+  if (!call[0].is_given()) return call.reject(call[0]);
+  const Value mapping = new_dict(call.context);
+  for (const Value& key : items_of(call.context, call[0]))
+    put(call.context, mapping.dict(), key, call[1].is_given() ? call[1] : Value::none());
+  return mapping;
+}
+
 template <Trait kWhich>
 Value dict_view(const Call& call) {
   return view_of(call.context, call.self.dict(), kWhich).with(call.self.origin);
@@ -41,6 +49,7 @@ inline Value itself(const Call& call) { return call.self; }
 // clang-format off
 inline constexpr Builtin kDictMethods[] = {
     {"copy", {}, itself},
+    {"fromkeys", {"iterable", "value"}, dict_from_keys},
     {"get", {"key", "default"}, dict_get},
     {"items", {}, dict_view<Trait::Items>},
     {"keys", {}, dict_view<Trait::Keys>},
@@ -78,6 +87,8 @@ struct Methods {
   }
   /// Null if `value` has none.
   [[nodiscard]] const Builtin* of(const Value& value) const {
+    if (value.is(Kind::Function) && value.builtin().name == "dict")
+      return of_dict != nullptr && of_dict->run == dict_from_keys ? of_dict : nullptr;
     return value.is(Kind::Dict)       ? of_dict
            : value.is(Kind::String)   ? of_string
            : value.is_list_or_tuple() ? of_list

@@ -17,6 +17,8 @@ enum CharClass : std::uint32_t {
   kAlphanumeric = 8,
   kUpper = 16,
   kLower = 32,
+  kDecimal = 64,
+  kNumeric = 128,
   kCased = kUpper | kLower,
 };
 
@@ -80,7 +82,7 @@ TOKLOAD_NOINLINE inline String strip_spaces(const String& text, Ends ends = kBot
 
 inline constexpr char32_t kNoChar = utf8::kLastCode + 1;
 
-enum class Case : std::uint8_t { Lower, Upper, Title };
+enum class Case : std::uint8_t { Lower, Upper, Title, Fold };
 
 inline bool append_image(std::string& out, char32_t code, Span<const unicode::PythonCaseRun> runs) {
   const auto* run = std::partition_point(runs.begin(), runs.end(),
@@ -102,7 +104,10 @@ TOKLOAD_NOINLINE inline String change_case(Context& context, const String& text,
     const auto [code, size] = char_at(text.view(), at);
     const Case wanted = choose(code, before);
     image.clear();
-    if (wanted != Case::Lower) {
+    if (wanted == Case::Fold) {
+      if (!append_image(image, code, unicode::kPythonFold))
+        append_image(image, code, unicode::kPythonLower);
+    } else if (wanted != Case::Lower) {
       if (wanted != Case::Title || !append_image(image, code, unicode::kPythonTitle)) {
         append_image(image, code, unicode::kPythonUpper);
       }

@@ -38,13 +38,25 @@ class Context {
   [[nodiscard]] const Error& error() const { return status_.error(); }
 
   Value stop(const Error& error) {
-    if (status_) status_ = error;
+    if (status_) {
+      status_ = error;
+      steps_at_failure_ = steps_left_;
+    }
     steps_left_ = -1;
     return {};
   }
   TOKLOAD_NOINLINE Value fail(std::initializer_list<MessagePart> parts,
                               ErrorCode code = ErrorCode::Template) {
     return status_ ? stop(detail::fail(code, parts)) : Value();
+  }
+
+  /// Forgets a failure, so that something else can be tried on the rest of the budget. Reaching a
+  /// limit is final. Returns whether work may go on.
+  bool recover() {
+    if (status_ || status_.error().code() == ErrorCode::LimitExceeded) return ok();
+    status_ = {};
+    steps_left_ = steps_at_failure_;
+    return spend(0);
   }
 
   /// Fails because `value` is not what `user` takes.
@@ -165,7 +177,7 @@ class Context {
   }
 
   Budget budget_;
-  std::int64_t steps_left_;
+  std::int64_t steps_left_, steps_at_failure_ = 0;
   std::size_t depth_ = 0;
   Status status_;
 };

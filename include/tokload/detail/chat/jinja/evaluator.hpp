@@ -5,17 +5,31 @@
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 
+/// What a rendering wrote in its {% generation %} blocks, or in some turns of its loops. Those
+/// inside others are left out, as are those that wrote nothing.
+struct Trace {
+  struct Stretch {
+    String text;
+    std::size_t earliest;  ///< Where it can be in the prompt.
+    bool is_direct;        ///< It is just there. Otherwise a macro or a block gave it as a value.
+  };
+  bool (*follows)(Context&, const Value& item) = nullptr;  ///< Picks the turns, by their item.
+  std::vector<Stretch> stretches;
+};
+
 /// Renders a Program once, by walking its tree. The two functions that recurse only dispatch, and
 /// the work is kept out of line, so that a level of depth takes little stack.
 class Evaluator {
  public:
-  Evaluator(Context& context, const Program& program) : context_(context), program_(program) {}
+  Evaluator(Context& context, const Program& program, Trace* trace = nullptr)
+      : context_(context), program_(program), trace_(trace) {}
 
-  /// The text lives in the context's arena.
-  Result<String> render(const Dict& variables) && {
+  /// `look_up` gives the value of a name, or an omitted one. The text lives in the context's arena.
+  template <class LookUp>
+  Result<String> render(const LookUp& look_up) && {
     frame_ = new_frame(program_.frame_size, nullptr);
     for (const Global& global : program_.globals) {
-      const Value given = find(context_, variables, String(global.name));
+      const Value given = look_up(global.name);
       frame_->slots[global.slot] = given.is_given() ? given : global.otherwise;
     }
     execute(*program_.root);
@@ -80,6 +94,7 @@ class Evaluator {
           enter(*node.scope, frame_);
           execute(*node.body);
           break;
+        case Type::Generation: execute_traced(*node.body, &Evaluator::execute); break;
         case Type::Output: output(node); break;
         case Type::Set: set(node); break;
         case Type::If: branch(node); break;
@@ -95,6 +110,16 @@ class Evaluator {
       execute(*statement);
       if (flow_ != Flow::On || !context_.ok()) return;
     }
+  }
+
+  void execute_traced(const Node& body, void (Evaluator::*run_body)(const Node&)) {
+    Trace* const trace = std::exchange(trace_, nullptr);
+    const std::size_t begin = out_.size;
+    (this->*run_body)(body);
+    trace_ = trace;
+    if (trace == nullptr || out_.size == begin || !context_.spend(8)) return;
+    const bool is_direct = prompt_size_ == kNowhere;
+    trace->stretches.push_back({out_.from(begin), is_direct ? begin : prompt_size_, is_direct});
   }
 
   TOKLOAD_NOINLINE void output(const Node& node) {
@@ -132,7 +157,12 @@ class Evaluator {
     Frame* const caller = frame_;
     bool completed_a_turn = false;  // Jinja runs `else` unless a turn reached the body's end.
     for (std::size_t index = 0; begin_turn(loop, index); ++index) {
-      execute_all(*node.body);
+      if (trace_ != nullptr && trace_->follows != nullptr &&
+          trace_->follows(context_, loop.items.item(index))) {
+        execute_traced(*node.body, &Evaluator::execute_all);
+      } else {
+        execute_all(*node.body);
+      }
       const Flow flow = std::exchange(flow_, Flow::On);
       completed_a_turn = completed_a_turn || flow == Flow::On;
       if (flow == Flow::Break) break;
@@ -175,7 +205,10 @@ class Evaluator {
   template <class Write>
   Value capture(const Write& write) {
     const String outer = std::exchange(out_, {});
+    const std::size_t before = prompt_size_;
+    if (before == kNowhere) prompt_size_ = outer.size;
     write();
+    prompt_size_ = before;
     return std::exchange(out_, outer);
   }
 
@@ -240,7 +273,10 @@ class Evaluator {
   }
 
   TOKLOAD_NOINLINE Value attribute(const Node& node) {
-    const Value owner = evaluate(*node.left);
+    return attribute_of(evaluate(*node.left), node);
+  }
+
+  Value attribute_of(const Value& owner, const Node& node) {
     if (owner.is(Kind::Loop)) return loop_attribute(owner.loop(), node.field);
     return get_attribute(context_, owner, node.value, node.methods);
   }
@@ -338,20 +374,26 @@ class Evaluator {
   }
 
   TOKLOAD_NOINLINE Value call(const Node& node) {
-    const Value callee = evaluate(*node.left);
+    Value owner;
+    const bool is_method = node.left->type == Type::Attribute;
+    const Value callee = is_method ? method(*node.left, owner) : evaluate(*node.left);
     const Arguments given = arguments(node);
     if (callee.is(Kind::Function))
       return invoke(context_, callee.builtin(), callee.self() != nullptr ? *callee.self() : callee,
                     given);
     if (callee.is(Kind::Macro)) return call_macro(callee, given);
     if (callee.is(Kind::Loop)) return call_loop(callee.loop(), given);
-    return fail_call(*node.left, callee);
+    if (!is_method || !callee.is(Kind::Undefined)) return context_.reject("a call", callee);
+    return context_.fail({"the method ", quote(node.left->value.view()),
+                          " is not supported on a value of type ", type_name(owner)},
+                         ErrorCode::Unsupported);
   }
 
-  TOKLOAD_COLD TOKLOAD_NOINLINE Value fail_call(const Node& named, const Value& callee) {
-    if (named.type != Type::Attribute || !callee.is(Kind::Undefined))
-      return context_.reject("a call", callee);
-    return fail_unknown(context_, "method", named.value.view());
+  Value method(const Node& node, Value& owner) {
+    owner = evaluate(*node.left);
+    const Value found = attribute_of(owner, node);
+    note_failure(node);
+    return found;
   }
 
   TOKLOAD_NOINLINE Value call_loop(const Loop& outer, const Arguments& given) {
@@ -408,8 +450,10 @@ class Evaluator {
 
   Context& context_;
   const Program& program_;
+  Trace* trace_;
   Frame* frame_ = nullptr;
   String out_;
+  std::size_t prompt_size_ = kNowhere;  ///< While `out_` is being captured.
   Flow flow_ = Flow::On;
   const Node* failed_at_ = nullptr;
 };

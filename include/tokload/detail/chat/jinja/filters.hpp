@@ -3,6 +3,7 @@
 
 #include "tokload/detail/chat/jinja/sequence_filters.hpp"
 #include "tokload/detail/chat/jinja/to_json.hpp"
+#include "tokload/detail/chat/jinja/word_wrap.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::chat {
 namespace filter {
@@ -94,6 +95,37 @@ inline Value wordcount(const Call& call) {
     rest.remove_prefix(size);
   }
   return Value::integer(words);
+}
+
+/// In a query, a space is "+" and a slash is escaped too.
+inline void append_for_url(Context& context, String& out, const Value& value, bool in_query) {
+  const String text = to_str(context, value);
+  for (std::size_t at = 0; at < text.size && context.ok(); ++at) {
+    const char c = text.data[at];
+    std::string spelling(1, in_query && c == ' ' ? '+' : c);
+    if (!is_ascii_digit(c) && ascii_lower(c) == ascii_upper(c) &&
+        !is_one_of(c, in_query ? "_.-~ " : "_.-~/"))
+      spelling = '%' + hex_digits(byte_of(c), 2, LetterCase::Upper);
+    context.append(out, {spelling, text.origin_at(at)});
+  }
+}
+
+inline Value urlencode(const Call& call) {
+  Context& context = call.context;
+  String text;
+  if (call.self.is(Kind::String) || !is_iterable(call.self)) {
+    append_for_url(context, text, call.self, false);
+    return text;
+  }
+  for (const Value& item : pairs_of(context, call.self)) {
+    const List pair = items_of(context, item);
+    if (pair.size != 2) return call.reject(item);
+    if (text.size != 0) context.append(text, {std::string_view("&"), call.self.origin});
+    append_for_url(context, text, pair[0], true);
+    context.append(text, {std::string_view("="), call.self.origin});
+    append_for_url(context, text, pair[1], true);
+  }
+  return text;
 }
 
 /// The text of a string that may be read as a number.
@@ -216,7 +248,9 @@ inline constexpr Builtin kFilters[] = {
     {"truncate", {"length", "killwords", "end", "leeway"}, truncate},
     {"unique", {"case_sensitive", "attribute"}, unique},
     {"upper", {}, on_text<str::upper>},
+    {"urlencode", {}, urlencode},
     {"wordcount", {}, on_text<wordcount>},
+    {"wordwrap", {"width", "break_long_words", "wrapstring", "break_on_hyphens"}, word_wrap},
 };
 // clang-format on
 

@@ -25,9 +25,7 @@ inline Value range(const Call& call) {
 inline Value make_mapping(const Call& call, Kind kind) {
   Context& context = call.context;
   const Value mapping = new_dict(context, kind);
-  const Value source =
-      call[0].is(Kind::Dict) ? view_of(context, call[0].dict(), Trait::Items) : call[0];
-  for (const Value& item : items_of(context, source)) {
+  for (const Value& item : pairs_of(context, call[0])) {
     const List pair = items_of(context, item);
     if (pair.size != 2) return call.reject(item);
     put(context, mapping.dict(), pair[0], pair[1]);

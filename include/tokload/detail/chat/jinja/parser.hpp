@@ -14,6 +14,7 @@ struct Program {
   const Node* root = nullptr;
   std::vector<Global> globals;
   std::uint32_t frame_size = 0;
+  bool marks_generation = false;  ///< Whether it has a {% generation %} block.
 };
 
 /// Jinja's statements.
@@ -26,6 +27,7 @@ class Parser : ExpressionParser {
     program.root = statements({});
     if (!context_.ok()) return locate(context_.error(), program.source, failed_at_);
     program.frame_size = binder_.finish(program.globals);
+    program.marks_generation = marks_generation_;
     return {};
   }
 
@@ -76,6 +78,13 @@ class Parser : ExpressionParser {
     return node;
   }
 
+  TOKLOAD_COLD Node* generation_block() {
+    marks_generation_ = true;
+    Node* node = make(Type::Generation);
+    node->body = scoped_body_through("endgeneration");
+    return node;
+  }
+
   Node* output() {
     Node* node = make(Type::Output);
     node->left = expressions();
@@ -90,7 +99,7 @@ class Parser : ExpressionParser {
     if (skip("call")) return call_block();
     if (skip("filter")) return make(Type::Output, capture(true, "endfilter"));
     if (skip("with")) return with_block();
-    if (skip("generation")) return scoped_body_through("endgeneration");
+    if (skip("generation")) return generation_block();
     if (!in_loop_ && (at("break") || at("continue"))) fail({next_->text, " is outside a loop"});
     if (skip("break")) return make(Type::Break);
     if (skip("continue")) return make(Type::Continue);
@@ -287,7 +296,7 @@ class Parser : ExpressionParser {
     return make(Type::Output, with_items(call, arguments));
   }
 
-  bool in_loop_ = false;
+  bool in_loop_ = false, marks_generation_ = false;
 };
 
 TOKLOAD_COLD inline Result<std::shared_ptr<const Program>> parse_template(std::string_view text) {

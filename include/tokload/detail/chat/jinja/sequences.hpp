@@ -38,6 +38,12 @@ TOKLOAD_NOINLINE inline List items_of(Context& context, const Value& value) {
   return context.spend(items.size) ? items : List{};
 }
 
+/// The items of a mapping, or else what should be a sequence of keys with their values.
+inline List pairs_of(Context& context, const Value& value) {
+  return items_of(context,
+                  value.is(Kind::Dict) ? view_of(context, value.dict(), Trait::Items) : value);
+}
+
 TOKLOAD_NOINLINE inline std::size_t length_of(Context& context, const Value& value) {
   if (value.has_items()) return value.size();
   if (value.is(Kind::String)) return char_count(context, value.view());

@@ -213,6 +213,12 @@ template <CharClass kClass>
 Value is_all(const Call& call) {
   return has_classes(call, kClass, kClass, 0);
 }
+inline Value is_ascii(const Call& call) {
+  const std::string_view text = call.self.view();
+  call.context.spend_bytes(text.size());
+  return Value::boolean(
+      std::all_of(text.begin(), text.end(), [](char c) { return byte_of(c) < 0x80; }));
+}
 inline Value is_lower(const Call& call) { return has_classes(call, kLower, 0, kUpper); }
 inline Value is_upper(const Call& call) { return has_classes(call, kUpper, 0, kLower); }
 
@@ -224,6 +230,9 @@ inline Value lower(const Call& call) {
 }
 inline Value upper(const Call& call) {
   return recase(call, [](char32_t, char32_t) { return Case::Upper; });
+}
+inline Value casefold(const Call& call) {
+  return recase(call, [](char32_t, char32_t) { return Case::Fold; });
 }
 inline Value capitalize(const Call& call) {
   return recase(call, [](char32_t, char32_t before) {
@@ -251,6 +260,7 @@ inline Value format(const Call& call) {
 // clang-format off
 inline constexpr Builtin kMethods[] = {
     {"capitalize", {}, capitalize},
+    {"casefold", {}, casefold},
     {"center", {"width", "fillchar"}, center},
     {"count", {"sub", "start", "end"}, count},
     {"endswith", {"suffix", "start", "end"}, [](const Call& c) { return has_affix(c, kRight); }},
@@ -261,8 +271,11 @@ inline constexpr Builtin kMethods[] = {
     {"index", {"sub", "start", "end"}, [](const Call& c) { return position(c, kLeft, true); }},
     {"isalnum", {}, is_all<kAlphanumeric>},
     {"isalpha", {}, is_all<kAlpha>},
+    {"isascii", {}, is_ascii},
+    {"isdecimal", {}, is_all<kDecimal>},
     {"isdigit", {}, is_all<kDigit>},
     {"islower", {}, is_lower},
+    {"isnumeric", {}, is_all<kNumeric>},
     {"isspace", {}, [](const Call& c) {
        return Value::boolean(is_true(c.self) && !is_true(strip<kLeft>(c))); }},
     {"isupper", {}, is_upper},

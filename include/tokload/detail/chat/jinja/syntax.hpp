@@ -85,13 +85,14 @@ struct Node {
     Spread,       // *left
     SpreadNamed,  // **left
 
-    Sequence,  // items
-    Scoped,    // body, in scope
-    Output,    // {{ left }}
-    Set,       // set target = left
-    If,        // items: conditions and bodies by turns, and maybe a last body for `else`
-    For,       // for target in left if test: body, in scope, with `loop` at address; else right
-    Sieve,     // a For's test: left, with the item in target
+    Sequence,    // items
+    Scoped,      // body, in scope
+    Generation,  // body, which is what the assistant wrote
+    Output,      // {{ left }}
+    Set,         // set target = left
+    If,          // items: conditions and bodies by turns, and maybe a last body for `else`
+    For,         // for target in left if test: body, in scope, with `loop` at address; else right
+    Sieve,       // a For's test: left, with the item in target
     Break,
     Continue,
   };
