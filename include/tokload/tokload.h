@@ -242,6 +242,10 @@ TOKLOAD_API tokload_status tokload_incremental_copy(const tokload_incremental* e
 TOKLOAD_API tokload_status tokload_incremental_update(tokload_incremental* encoder,
                                                       const tokload_segment* segments, size_t count,
                                                       tokload_ids* ids, size_t* kept);
+/* Notes ids that the model sampled and took into its cache since the last update. The next update
+ * counts those too in `kept`, as far as the new text encodes to them. */
+TOKLOAD_API tokload_status tokload_incremental_add_sampled(tokload_incremental* encoder,
+                                                           const tokload_id* ids, size_t count);
 TOKLOAD_API void tokload_incremental_free(tokload_incremental* encoder);
 
 /* ---- Decoding ---- */
@@ -426,7 +430,8 @@ TOKLOAD_API const tokload_info* tokload_get_info(const tokload_tokenizer* tokeni
  *
  * A request is a JSON object: "messages", and optionally "tools", "add_generation_prompt",
  * "continue_final_message" and any other variable. What users, tools and the assistant wrote stays
- * plain text, but for the assistant's reasoning tags. */
+ * plain text, but for the assistant's reasoning tags. A request is respelled if the template needs
+ * that, and what the template has no place for is an error. */
 
 typedef struct tokload_chat tokload_chat;
 
@@ -434,7 +439,27 @@ typedef struct tokload_prompt {
   tokload_text text;
   const tokload_segment* segments; /* The same text, in trusted and plain parts. */
   size_t segment_count;
+
+  /* These are set only by tokload_chat_encode_full. */
+  tokload_ids ids;
+  const uint8_t* assistant_mask; /* 1 for each id of the assistant's; NULL unless asked for. */
+  size_t dropped_messages;       /* The first so many that are not system messages. */
 } tokload_prompt;
+
+typedef struct tokload_chat_full_options {
+  size_t size;
+  /* Unless 0, the oldest turns are dropped until the prompt has at most so many ids. System
+   * messages and the last turn are kept, and a call stays with its result. */
+  size_t max_tokens;
+  tokload_flag assistant_mask;
+} tokload_chat_full_options;
+
+/* What a template has a place for. */
+typedef struct tokload_chat_support {
+  bool system, tools, tool_calls, parallel_tool_calls, tool_results, reasoning;
+  bool images, audio, video;
+  uint8_t reserved[23];
+} tokload_chat_support;
 
 /* `options` is NULL, or a JSON object with any of "template_name", "template_text",
  * "trusted_roles" and "plain_variables". */
@@ -445,6 +470,12 @@ TOKLOAD_API tokload_status tokload_chat_encode(const tokload_chat* chat, const c
                                                size_t* id_count);
 TOKLOAD_API tokload_status tokload_chat_render(const tokload_chat* chat, const char* request,
                                                size_t size, const tokload_prompt** prompt);
+TOKLOAD_API tokload_status tokload_chat_encode_full(const tokload_chat* chat, const char* request,
+                                                    size_t size,
+                                                    const tokload_chat_full_options* options,
+                                                    const tokload_prompt** prompt);
+TOKLOAD_API tokload_status tokload_chat_supports(const tokload_chat* chat,
+                                                 tokload_chat_support* support);
 /* With these, a prompt's segments encode to the ids of tokload_chat_encode. NULL only for NULL. */
 TOKLOAD_API const tokload_encode_options* tokload_chat_encode_options(const tokload_chat* chat);
 TOKLOAD_API void tokload_prompt_free(const tokload_prompt* prompt);

@@ -23,7 +23,7 @@ typedef struct handles {
   tokload_incremental *encoder, *encoder_copy;
   tokload_stream *stream, *stream_copy;
   tokload_chat* chat;
-  const tokload_prompt* prompt;
+  const tokload_prompt *prompt, *fitted;
 } handles;
 
 static const tokload_text hello = TEXT("Hello, world!");
@@ -160,6 +160,34 @@ static tokload_status chat(handles* all) {
   TRY(tokload_incremental_copy(all->encoder, &all->encoder_copy));
   TRY(tokload_incremental_update(all->encoder_copy, segments, 3, &view, &kept));
   CHECK(kept == opening && view.size == count && !memcmp(view.data, ids, count * sizeof *ids));
+  TRY(tokload_incremental_add_sampled(all->encoder, ids + opening, 2));
+  TRY(tokload_incremental_update(all->encoder, segments, 3, &view, &kept));
+  CHECK(kept == opening + 2);
+  return TOKLOAD_OK;
+}
+
+static tokload_status fit_and_mask(handles* all) {
+  const tokload_text request = TEXT(
+      "{\"messages\": [{\"role\": \"user\", \"content\": \"When is high water at the outer "
+      "harbour, "
+      "and when is low water?\"}, {\"role\": \"user\", \"content\": \"Hi\"}, "
+      "{\"role\": \"assistant\", \"content\": \"Yes\"}]}");
+  tokload_chat_full_options options = {.size = sizeof options, .max_tokens = 1};
+  tokload_chat_support support;
+
+  EXPECT(TOKLOAD_LIMIT_EXCEEDED,
+         tokload_chat_encode_full(all->chat, request.data, request.size, &options, &all->fitted));
+  options.max_tokens = 32;
+  options.assistant_mask = true;
+  TRY(tokload_chat_encode_full(all->chat, request.data, request.size, &options, &all->fitted));
+  const tokload_prompt* fitted = all->fitted;
+  CHECK(is_text(fitted->text,
+                "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\nYes<|im_end|>\n"));
+  CHECK(fitted->dropped_messages == 1 && fitted->ids.size <= options.max_tokens);
+  CHECK(!fitted->assistant_mask[0] && fitted->assistant_mask[fitted->ids.size - 1]);
+
+  TRY(tokload_chat_supports(all->chat, &support));
+  CHECK(support.system && !support.tools && !support.video);
   return TOKLOAD_OK;
 }
 
@@ -171,7 +199,8 @@ static tokload_status visit(handles* all, const char* folder) {
   TRY(encode_full(all));
   TRY(look_up(all));
   TRY(stream(all));
-  return chat(all);
+  TRY(chat(all));
+  return fit_and_mask(all);
 }
 
 tokload_status take_tour(const char* folder) {
@@ -186,5 +215,6 @@ tokload_status take_tour(const char* folder) {
   tokload_stream_free(all.stream_copy);
   tokload_chat_free(all.chat);
   tokload_prompt_free(all.prompt);
+  tokload_prompt_free(all.fitted);
   return status;
 }

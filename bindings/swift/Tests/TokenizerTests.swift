@@ -127,9 +127,13 @@ struct ExampleTests {
     #expect(
       try tokenizer.applyChatTemplate(messages: messages, addGenerationPrompt: false)
         == recorded.chat["bare"])
+    let longer = messages + [["role": "assistant", "content": "At six."]] + messages
     #expect(
-      try tokenizer.applyChatTemplate(messages: messages, truncation: true, maxLength: 3)
-        == Array(prompt[..<3]))
+      try tokenizer.applyChatTemplate(messages: longer, truncation: true, maxLength: prompt.count)
+        == prompt)
+    #expect(throws: TokenizerError.self) {
+      try tokenizer.applyChatTemplate(messages: longer, truncation: true, maxLength: 3)
+    }
 
     let function: ToolSpec = ["name": "tide/table", "strict": true]
     let custom = try tokenizer.applyChatTemplate(

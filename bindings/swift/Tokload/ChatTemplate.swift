@@ -60,6 +60,21 @@ public struct ChatTemplate: Sendable {
     }
   }
 
+  /// Drops the oldest turns until there are at most `maxTokens` ids. System messages and the last
+  /// turn are kept, and a call stays with its result. If that is too long, this throws.
+  public func encode(_ request: ChatRequest, maxTokens: Int) throws -> [Int] {
+    guard maxTokens > 0 else {
+      throw TokenizerError.limitExceeded("no prompt fits in \(maxTokens) tokens")
+    }
+    var options = tokload_chat_full_options()
+    options.size = MemoryLayout<tokload_chat_full_options>.stride
+    options.max_tokens = maxTokens
+    var prompt: UnsafePointer<tokload_prompt>?
+    defer { tokload_prompt_free(prompt) }
+    try call(request) { try check(tokload_chat_encode_full($0, $1, $2, &options, &prompt)) }
+    return prompt.map { [Int]($0.pointee.ids) } ?? []
+  }
+
   /// The prompt as text. Encoding that would let users' text become control tokens.
   public func render(_ request: ChatRequest) throws -> String {
     var prompt: UnsafePointer<tokload_prompt>?

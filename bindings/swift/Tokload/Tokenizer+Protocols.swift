@@ -74,23 +74,23 @@ extension Tokenizer {
 extension Tokenizer {
   public var hasChatTemplate: Bool { info { $0.chat_template_count != 0 } }
 
-  /// With `truncation`, only the first `maxLength` ids are given. Without it, more are an error.
+  /// More than `maxLength` ids are an error, unless `truncation` lets the oldest turns be dropped.
   public func applyChatTemplate(
     messages: [Message], chatTemplate: ChatTemplateArgument? = nil,
     addGenerationPrompt: Bool = true, truncation: Bool = false, maxLength: Int? = nil,
     tools: [ToolSpec]? = nil, additionalContext: [String: any Sendable]? = nil
   ) throws -> [Int] {
     let template = try lastTemplate.get(chatTemplate) { try ChatTemplate(self, chatTemplate) }
-    let ids = try template.encode(
-      ChatRequest(
-        messages: messages, tools: tools, addGenerationPrompt: addGenerationPrompt,
-        variables: additionalContext ?? [:]))
-    guard let maxLength, ids.count > maxLength else { return ids }
-    guard truncation, maxLength >= 0 else {
+    let request = try ChatRequest(
+      messages: messages, tools: tools, addGenerationPrompt: addGenerationPrompt,
+      variables: additionalContext ?? [:])
+    if truncation, let maxLength { return try template.encode(request, maxTokens: maxLength) }
+    let ids = try template.encode(request)
+    if let maxLength, ids.count > maxLength {
       throw TokenizerError.limitExceeded(
         "the prompt has \(ids.count) tokens, and maxLength is \(maxLength)")
     }
-    return Array(ids.prefix(maxLength))
+    return ids
   }
 
   // Default arguments do not satisfy a protocol, so each of its spellings is declared.

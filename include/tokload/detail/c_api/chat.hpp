@@ -20,16 +20,19 @@ namespace tokload::TOKLOAD_DETAIL::c_api {
 /// A tokload_prompt with what it points to.
 class OwnedPrompt : public tokload_prompt {
  public:
-  explicit OwnedPrompt(ChatPrompt prompt) : tokload_prompt{}, prompt_(std::move(prompt)) {
-    for (const Segment& segment : prompt_.segments())
+  explicit OwnedPrompt(ChatEncoding encoding) : tokload_prompt{}, owned_(std::move(encoding)) {
+    for (const Segment& segment : owned_.prompt.segments())
       segments_.push_back({to_c(segment.text), segment.trusted});
-    text = to_c(prompt_.text);
+    text = to_c(owned_.prompt.text);
     segments = segments_.data();
     segment_count = segments_.size();
+    ids = to_c(owned_.ids);
+    if (!owned_.assistant_mask.empty()) assistant_mask = owned_.assistant_mask.data();
+    dropped_messages = owned_.dropped_messages;
   }
 
  private:
-  ChatPrompt prompt_;
+  ChatEncoding owned_;
   std::vector<tokload_segment> segments_;
 };
 
@@ -58,8 +61,38 @@ TOKLOAD_API tokload_status tokload_chat_render(const tokload_chat* chat, const c
                                                size_t size, const tokload_prompt** prompt) {
   if (prompt != nullptr) *prompt = nullptr;
   return guard(chat && is_given(request, size) && prompt, [&]() -> Outcome {
-    TOKLOAD_ASSIGN(ChatPrompt rendered, chat->chat.render_json(view_of(request, size)));
+    ChatEncoding rendered;
+    TOKLOAD_ASSIGN(rendered.prompt, chat->chat.render_json(view_of(request, size)));
     *prompt = new OwnedPrompt(std::move(rendered));
+    return {};
+  });
+}
+
+TOKLOAD_API tokload_status tokload_chat_encode_full(const tokload_chat* chat, const char* request,
+                                                    size_t size,
+                                                    const tokload_chat_full_options* options,
+                                                    const tokload_prompt** prompt) {
+  if (prompt != nullptr) *prompt = nullptr;
+  return guard(chat && is_given(request, size) && prompt, [&]() -> Outcome {
+    TOKLOAD_ASSIGN(const tokload_chat_full_options given, read_options(options));
+    const ChatFullOptions converted{given.max_tokens != 0 ? given.max_tokens : kNoLimit,
+                                    given.assistant_mask != 0};
+    TOKLOAD_ASSIGN(ChatEncoding encoding,
+                   chat->chat.encode_full_json(view_of(request, size), converted));
+    *prompt = new OwnedPrompt(std::move(encoding));
+    return {};
+  });
+}
+
+TOKLOAD_API tokload_status tokload_chat_supports(const tokload_chat* chat,
+                                                 tokload_chat_support* support) {
+  return guard(chat && support, [&]() -> Outcome {
+    const ChatSupport has = chat->chat.supports();
+    *support = {has.system,       has.tools,
+                has.tool_calls,   has.parallel_tool_calls,
+                has.tool_results, has.reasoning,
+                has.images,       has.audio,
+                has.video,        {}};
     return {};
   });
 }

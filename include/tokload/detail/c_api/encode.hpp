@@ -135,6 +135,14 @@ TOKLOAD_API tokload_status tokload_incremental_update(tokload_incremental* encod
   });
 }
 
+TOKLOAD_API tokload_status tokload_incremental_add_sampled(tokload_incremental* encoder,
+                                                           const tokload_id* ids, size_t count) {
+  return guard(encoder && is_given(ids, count), [&]() -> Outcome {
+    encoder->encoder.add_sampled({ids, count});
+    return {};
+  });
+}
+
 TOKLOAD_API void tokload_incremental_free(tokload_incremental* encoder) { delete encoder; }
 
 }  // extern "C"

@@ -31,6 +31,7 @@ static_assert(has_size<tokload_roles>(0, 128));
 static_assert(has_size<tokload_added_token>(2, 24));
 static_assert(has_size<tokload_chat_source>(5));
 static_assert(has_size<tokload_named_token>(1, 16));
+static_assert(has_size<tokload_chat_support>(0, 32));
 static_assert(offsetof(tokload_info, truncation) == 13 * sizeof(std::size_t) + 128 + 16);
 
 // Those that never change.
