@@ -8,6 +8,7 @@ probed and never occur in text; they are given the properties of U+E000, to keep
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from regex import _regex_core
 from tokenizers import Regex, normalizers, pre_tokenizers
@@ -16,6 +17,7 @@ from unicode_tables import (
     SURROGATES,
     all_chars,
     array,
+    later_ids,
     require_reference,
     wrap,
     write_header,
@@ -92,6 +94,22 @@ def script_groups() -> list[int]:
     return groups
 
 
+def later_set(probe: str, count: int, pre_tokenizer: dict[str, Any] | None = None) -> int:
+    """The characters with which the later reference makes `count` tokens of `probe`."""
+    flags = dict.fromkeys(("lstrip", "rstrip", "normalized", "special"), False)
+    tokenizer = {
+        "added_tokens": [
+            {"id": 1, "content": "<end>", "single_word": False, **flags},
+            {"id": 2, "content": "<word>", "single_word": True, **flags},
+        ],
+        "pre_tokenizer": pre_tokenizer,
+        "model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"},
+    }
+    text = "<end>".join(map(probe.format, EVERYTHING))
+    results = zip(EVERYTHING, later_ids(tokenizer, text).split(b"\1"), strict=True)
+    return bits(char for char, ids in results if len(ids) == count)
+
+
 def stage_sets() -> dict[str, int]:
     """The classes of stages that do not use Oniguruma."""
     separated = starts_piece(pre_tokenizers.Whitespace(), "!", EVERYTHING)
@@ -99,6 +117,9 @@ def stage_sets() -> dict[str, int]:
         "kWordChars": bits(separated),
         "kNumeric": bits(starts_piece(pre_tokenizers.Digits(True), "a", EVERYTHING)),
         "kBertPunctuation": bits(starts_piece(pre_tokenizers.Punctuation(), "a", EVERYTHING)),
+        "kLaterNumeric": later_set("a{}a", 3, {"type": "Digits", "individual_digits": True}),
+        "kLaterPunctuation": later_set("a{}a", 3, {"type": "Punctuation"}),
+        "kLaterTokenNeighbours": later_set("{}<word>", 1),
     }
 
 

@@ -1,13 +1,17 @@
 """What the generators of Unicode tables share: probing the reference, and writing C++ headers."""
 
+import json
+import os
+import subprocess
 import sys
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import tokenizers
 
-REFERENCE_VERSION = "0.23.3"
+REFERENCE_VERSION, LATER_VERSION = "0.23.3", "1.0.1"
 TABLES = Path(__file__).resolve().parent.parent / "include" / "tokload" / "detail" / "unicode"
 CODE_LIMIT = 0x110000
 SURROGATES = range(0xD800, 0xE000)
@@ -18,6 +22,20 @@ def require_reference() -> None:
     """Exits unless the pinned reference is installed: others mix other versions of Unicode."""
     if tokenizers.__version__ != REFERENCE_VERSION:
         sys.exit(f"needs tokenizers {REFERENCE_VERSION}, found {tokenizers.__version__}")
+
+
+def later_ids(tokenizer: dict[str, Any], text: str) -> bytes:
+    """Ids, all below 256, from the later reference. TOKLOAD_TOKENIZERS1 names a Python with it."""
+    program = f"""
+import json, sys, tokenizers
+assert tokenizers.__version__ == "{LATER_VERSION}"
+tokenizer, text = json.load(sys.stdin)
+sys.stdout.buffer.write(bytes(tokenizers.Tokenizer.from_str(tokenizer).compile().encode(text).ids))
+"""
+    request = json.dumps([json.dumps(tokenizer), text]).encode()
+    return subprocess.check_output(
+        [os.environ["TOKLOAD_TOKENIZERS1"], "-c", program], input=request
+    )
 
 
 def all_chars() -> str:
@@ -41,7 +59,7 @@ def write_header(
     generator: str,
     includes: Iterable[str],
     parts: Iterable[str],
-    source: str = f"tokenizers {REFERENCE_VERSION}",
+    source: str = f"tokenizers {REFERENCE_VERSION} and {LATER_VERSION}",
 ) -> None:
     """Writes unicode/`name`. `generator` is the script's __file__; `includes` have their marks."""
     lines = [

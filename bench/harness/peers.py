@@ -208,10 +208,3 @@ class SentencePiece(Engine):
 
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode(ids) for ids in batch]
-
-
-class SentencePieceLists(SentencePiece):
-    """For releases that have no array output."""
-
-    def encode(self, batch: Any) -> Any:
-        return self.tokenizer.encode(batch, num_threads=1)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 OURS = "tokload"
 REFERENCE = "tokenizers-0.23"
-# Later releases settle near ties in another way, so the one that is timed is not the reference.
-MODEL_REFERENCE = "sentencepiece-0.2.1"
+MODEL_REFERENCE = "sentencepiece"
 
 
 @dataclass(frozen=True)
@@ -33,12 +32,10 @@ ENTRIES = (
     Entry("kitoken", "peers.Kitoken", "kitoken"),
     Entry("nanotoken", "peers.Nanotoken", "nanotoken"),
     Entry("tiktoken", "peers.Tiktoken", "tiktoken", loads_natively=False),
-    Entry("sentencepiece", "peers.SentencePiece", "sentencepiece", format="sentencepiece"),
+    Entry(
+        MODEL_REFERENCE, "peers.SentencePiece", "sentencepiece", "==0.2.3", format="sentencepiece"
+    ),
     Entry("libllama", "libllama.Llama", format="gguf"),
 )
 TIMED = [entry.name for entry in ENTRIES]
-ROSTER = {entry.name: entry for entry in ENTRIES} | {
-    MODEL_REFERENCE: Entry(
-        MODEL_REFERENCE, "peers.SentencePieceLists", "sentencepiece", "==0.2.1", "reference"
-    )
-}
+ROSTER = {entry.name: entry for entry in ENTRIES}

@@ -48,6 +48,21 @@ TEST_CASE("a stated id goes with a named token that lies past the holes") {
   CHECK(load(files, options).value().encode("a<x></s>") == Ids{0, 1, 99999});
 }
 
+TEST_CASE("a model that is only a vocabulary is a table of words, as Kokoro's is") {
+  const std::string members = R"(
+      "pre_tokenizer": {"type": "Split", "pattern": {"Regex": ""}, "behavior": "Isolated", "invert": false},
+      "post_processor": {"type": "TemplateProcessing", "special_tokens": {"$": {"ids": [0]}}, "single": [
+          {"SpecialToken": {"id": "$", "type_id": 0}}, {"Sequence": {"id": "A", "type_id": 0}},
+          {"SpecialToken": {"id": "$", "type_id": 0}}]},
+      "model": {"vocab": {"$": 0, " ": 16, "h": 50, "\u0259": 83}})";
+  const std::string dropping =
+      R"(, "normalizer": {"type": "Replace", "pattern": {"Regex": "[^$ h\u0259]"}, "content": ""})";
+  // Kokoro looks each character up, leaves out those that it lacks, and puts 0 at both ends.
+  CHECK(load_members(members + dropping).value().encode("h\xC9\x99 7h") ==
+        Ids{0, 50, 83, 16, 50, 0});
+  CHECK_FALSE(load_members(members).value().count("h7"));
+}
+
 TEST_CASE("faults in tokenizer.json name their field") {
   const std::pair<std::string, std::string_view> faults[] = {
       {replaced(kModel, "BPE", "Magic"), R"(model has the unknown type "Magic")"},
@@ -64,7 +79,7 @@ TEST_CASE("faults in tokenizer.json name their field") {
       {replaced(kModel, "vocab", "other"), "model.vocab is missing"},
       {R"("model": {"vocab": [["a", 0], ["b", 1e999]]})", "entry 1"},
       {R"("model": {"vocab": [["a", 0]], "unk_id": 1})", "model.unk_id"},
-      {kModel + R"(, "version": "2.0")", "version"},
+      {kModel + R"(, "version": "3.0")", "version"},
       {kModel + R"(, "added_tokens": [{"content": 1}])", "added_tokens[0].content"},
       {kModel +
            R"(, "normalizer": {"type": "Sequence", "normalizers": [{"type": "NFC"}, {"type": "X"}]})",

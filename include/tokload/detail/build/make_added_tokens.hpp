@@ -14,9 +14,25 @@ namespace tokload::TOKLOAD_DETAIL {
 struct BuiltAddedTokens {
   AddedTokens matchers;
   /// As they decode. `tokenizers` gives a normalized token's normalized text, and if that differs
-  /// no longer sees it as special.
+  /// 0.23 no longer sees it as special.
   std::vector<AddedToken> as_decoded;
 };
+
+/// Makes the tokens come out of a ByteLevel decoder as the model's own bytes, or else as their
+/// text.
+inline void spell_for_byte_decoder(std::vector<AddedToken>& tokens,
+                                   const spec::Vocabulary& vocabulary) {
+  for (AddedToken& token : tokens) {
+    const std::uint32_t id = to_u32(token.id);
+    if (id < vocabulary.size() && vocabulary.kinds[id] != TokenKind::Hole) {
+      token.content = vocabulary.spellings()[id];
+    } else {
+      Buffer<char> spelled;
+      spell_bytes(token.content, spelled);
+      token.content = view(spelled);
+    }
+  }
+}
 
 TOKLOAD_COLD inline Result<BuiltAddedTokens> make_added_tokens(const Spec& spec,
                                                                const FoldedStages& folded,
@@ -28,7 +44,9 @@ TOKLOAD_COLD inline Result<BuiltAddedTokens> make_added_tokens(const Spec& spec,
       contents.push_back(content);
       tokens.push_back(token);
     }
-    TokenMatcher finish() { return {std::move(contents).finish(), std::move(tokens)}; }
+    TokenMatcher finish(Edition edition) {
+      return {std::move(contents).finish(), std::move(tokens), edition};
+    }
   } raw, normalized;
 
   // SentencePiece's BPE sets user-defined pieces apart in the normalized text.
@@ -59,10 +77,13 @@ TOKLOAD_COLD inline Result<BuiltAddedTokens> make_added_tokens(const Spec& spec,
     }
     normalized.add(content, flags);
     if (folded.in_normalizer) content = replace_all(content, " ", utf8::kSpaceMark);
-    token.special = token.special && content == token.content;
+    token.special =
+        token.special && (content == token.content || spec.edition != Edition::Tokenizers0);
     token.content = std::move(content);
   }
-  return BuiltAddedTokens{{raw.finish(), normalized.finish()}, std::move(as_decoded)};
+  if (decodes_bytes_directly(spec)) spell_for_byte_decoder(as_decoded, spec.vocabulary);
+  return BuiltAddedTokens{{raw.finish(spec.edition), normalized.finish(spec.edition)},
+                          std::move(as_decoded)};
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -21,17 +21,18 @@ inline bool start_needs_origins(const FoldedStages& folded) {
   return false;
 }
 
-TOKLOAD_COLD inline Result<Stages> make_stages(const FoldedStages& folded) {
+TOKLOAD_COLD inline Result<Stages> make_stages(const FoldedStages& folded, Edition edition) {
   Stages::Normalizers normalizers;
   for (const spec::Normalizer& normalizer : folded.normalizers) {
-    if (const Status made = make_normalizer(normalizer, normalizers); !made) {
+    if (const Status made = make_normalizer(normalizer, normalizers, edition); !made) {
       return within("normalizer", made.error());
     }
   }
   auto pre_tokenizers = PreTokenizerMaker::make(
-      folded.pre_tokenizers, folded.surface != Surface::Spelled && !folded.in_normalizer);
+      folded.pre_tokenizers, folded.surface != Surface::Spelled && !folded.in_normalizer, edition);
   if (!pre_tokenizers) return within("pre_tokenizer", pre_tokenizers.error());
-  return Stages(std::move(normalizers), std::move(*pre_tokenizers), start_needs_origins(folded));
+  return Stages(std::move(normalizers), std::move(*pre_tokenizers),
+                edition == Edition::Tokenizers0 && start_needs_origins(folded));
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

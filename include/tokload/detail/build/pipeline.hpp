@@ -62,7 +62,7 @@ class Pipeline {
 
   TOKLOAD_COLD static Result<Parts> make_parts(const Spec& spec, TableStore& store) {
     const FoldedStages folded = fold_stages(spec);
-    TOKLOAD_ASSIGN(Stages stages, make_stages(folded));
+    TOKLOAD_ASSIGN(Stages stages, make_stages(folded, spec.edition));
     TOKLOAD_ASSIGN(BuiltAddedTokens added, make_added_tokens(spec, folded, stages));
     TOKLOAD_ASSIGN(Framing framing, Framing::make(spec.processors, id_count(spec)));
     TOKLOAD_ASSIGN(DecoderChain decoders, DecoderChain::make(spec.decoders));

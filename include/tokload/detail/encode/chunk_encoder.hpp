@@ -73,13 +73,16 @@ class ChunkEncoder {
   Status encode_text(const Text& text, bool continues) {
     return for_each_gap(
         encoder_.added.raw, text, continues, [this](Text gap, bool gap_continues) -> Status {
+          const bool opens_input = gap.base == 0;
           TOKLOAD_TRY(
               encoder_.stages.normalize(gap, gap_continues, tracks_origins_, scratch_.normalized));
           return for_each_gap(encoder_.added.normalized, gap, gap_continues,
-                              [this](const Text& rest, bool rest_continues) -> Status {
+                              [&](const Text& rest, bool rest_continues) -> Status {
                                 Pieces& pieces = scratch_.pieces;
                                 pieces.text = rest;
                                 pieces.continues = rest_continues;
+                                pieces.opens_input =
+                                    opens_input && rest.bytes.data() == gap.bytes.data();
                                 pieces.tracks_origins = tracks_origins_;
                                 TOKLOAD_TRY(encoder_.stages.pre_tokenize(pieces, scratch_.words));
                                 return encode_pieces();

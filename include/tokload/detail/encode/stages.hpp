@@ -47,6 +47,7 @@ class Stages {
     pieces.ranges.push_back({0, pieces.text.size()});
     const std::size_t most = most_grown(pieces.text.size());
     for (const auto& step : pre_tokenizers_.steps) {
+      if (pieces.ranges.empty()) break;
       spare.clear();
       TOKLOAD_TRY(step->split(pieces, spare));
       pieces.ranges.swap(spare);
@@ -103,6 +104,7 @@ class Stages {
     append(padded, input);
     pieces.text = {view(padded), nullptr, continues ? 1U : 0U};
     pieces.continues = continues;
+    pieces.opens_input = !continues;
     pieces.tracks_origins = true;
     std::string listed;
     if (!normalize(pieces.text, continues, true, buffers) || pieces.text.bytes.empty() ||

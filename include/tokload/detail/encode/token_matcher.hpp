@@ -20,8 +20,9 @@ class TokenMatcher {
 
   TokenMatcher() = default;
   /// Of tokens with the same content, the last is found.
-  TokenMatcher(Strings contents, std::vector<Token> tokens)
-      : contents_(std::move(contents)),
+  TokenMatcher(Strings contents, std::vector<Token> tokens, Edition edition = Edition::Tokenizers0)
+      : edition_(edition),
+        contents_(std::move(contents)),
         tokens_(std::move(tokens)),
         trie_(contents_, [](std::size_t) { return true; }) {
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
@@ -33,7 +34,8 @@ class TokenMatcher {
       else
         seconds_.add(0, 255);
       has_ordinary_ |= !tokens_[at].special;
-      if (tokens_[at].single_word && word_chars_.empty()) word_chars_ = unicode::word_chars();
+      if (tokens_[at].single_word && word_chars_.empty())
+        word_chars_ = unicode::token_neighbours(edition);
     }
   }
 
@@ -78,13 +80,16 @@ class TokenMatcher {
     }
 
    private:
-    /// As in `tokenizers`, the search goes on after a match that fails here.
+    /// The search goes on after the token's text, even if it fails here. But `tokenizers` 1.0 looks
+    /// again inside one that is no single word, and not inside white space that one has taken.
     TOKLOAD_NOINLINE bool accept(const Token& token, Range& taken) {
       if (token.special && !parse_special_) return false;
+      const bool is_later = matcher_.edition_ == Edition::Tokenizers1;
       const CharSet& word = matcher_.word_chars_;
       if (token.single_word &&
           ((taken.begin != 0 && word.contains(before(taken.begin).code)) ||
            (taken.end != text_.size() && word.contains(after(taken.end).code)))) {
+        if (is_later) at_ = taken.begin + 1;
         return false;
       }
       if (token.lstrip) {
@@ -100,6 +105,7 @@ class TokenMatcher {
           taken.end += after(taken.end).size;
         }
         stripped_end_ = taken.end;
+        if (is_later) at_ = taken.end;
       }
       if (taken.begin >= taken.end) return false;
       taken_end_ = taken.end;
@@ -129,6 +135,7 @@ class TokenMatcher {
   }
 
  private:
+  Edition edition_ = Edition::Tokenizers0;
   Strings contents_;
   std::vector<Token> tokens_;
   Trie trie_;

@@ -137,7 +137,7 @@ class WordEncoder {
         if (std::any_of(model.ids.begin(), model.ids.end(), varies)) continue;
       }
       if (stable_below <= 0 || !known.empty()) continue;
-      const auto bound = static_cast<float>(std::min(stable_below, 1e30) * 0.99);
+      const auto bound = static_cast<float>(std::min(stable_below, 1e30) * 0.999999);
       model.ids.push_back(load<TokenId>(&bound));
       cache.insert(word, cache.prepare_long(word), model.ids);
     }

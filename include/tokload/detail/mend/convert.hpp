@@ -64,6 +64,11 @@ class Conversion {
                   {target == Format::Gguf ? "GGUF" : name_of(target),
                    " cannot express a model whose pieces need not have ids; a compiled file can"});
     }
+    if (spec_.edition != Edition::Tokenizers0 && target != Format::Compiled) {
+      written_.notes.emplace_back(
+          "The source follows tokenizers 1.0 and the output 0.23. They differ in rare cases, such "
+          "as characters newer than Unicode 8.");
+    }
     if (target == Format::TokenizerJson) return make_json(folder);
     std::string& bytes = outputs_[0].bytes;
     if (target == Format::Compiled) {

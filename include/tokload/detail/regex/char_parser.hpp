@@ -16,13 +16,17 @@ namespace tokload::TOKLOAD_DETAIL::regex {
 enum class Syntax : std::uint8_t {
   Oniguruma,  ///< As `tokenizers` uses it.
   Tiktoken,   ///< That of Rust's fancy-regex.
+  /// What fancy-regex makes of Oniguruma's: its own syntax, but for counts, anchors and words.
+  FancyOniguruma,
 };
 
 /// The first error is kept and ends the input, so callers need not check after each step.
 class CharParser {
  protected:
   CharParser(std::string_view pattern, Syntax syntax)
-      : rest_(pattern), is_oniguruma_(syntax == Syntax::Oniguruma) {}
+      : rest_(pattern),
+        is_oniguruma_(syntax == Syntax::Oniguruma),
+        is_like_oniguruma_(syntax != Syntax::Tiktoken) {}
 
   [[nodiscard]] bool next_is_one_of(std::string_view chars) const {
     return !rest_.empty() && chars.find(rest_[0]) != std::string_view::npos;
@@ -78,7 +82,7 @@ class CharParser {
 
   /// Outside brackets, Oniguruma takes six superscripts and fractions of Latin-1 for letters.
   CharSet word_chars(bool in_class) {
-    if (!is_oniguruma_) return unicode::word_chars();
+    if (!is_like_oniguruma_) return unicode::word_chars();
     return property("word") |
            CharSet::of(in_class ? "" : "\xC2\xB2\xC2\xB3\xC2\xB9\xC2\xBC\xC2\xBD\xC2\xBE");
   }
@@ -100,7 +104,8 @@ class CharParser {
         name = take_until("}");
       }
       set = property(name);
-      if (!in_class && set.contains(U'_') && set == property("word")) set = word_chars(in_class);
+      if (!in_class && set.contains(U'_') && set == property("word"))
+        set = is_oniguruma_ ? word_chars(in_class) : unicode::word_chars();
       if (!is_oniguruma_ && ignores_case_) set = with_all_cases(set);
     } else if (letter == 'w') {
       set = word_chars(in_class);
@@ -148,6 +153,7 @@ class CharParser {
   std::string_view rest_;
   Status status_;
   bool is_oniguruma_;
+  bool is_like_oniguruma_;  ///< True for FancyOniguruma as well.
   bool ignores_case_ = false;
 
  private:

@@ -13,7 +13,9 @@ namespace tokload::TOKLOAD_DETAIL::regex {
 
 class Parser : CharParser {
  public:
-  Parser(std::string_view pattern, Syntax syntax) : CharParser(pattern, syntax) {}
+  Parser(std::string_view pattern, Syntax syntax) : CharParser(pattern, syntax) {
+    options_.multi_line = is_like_oniguruma_;
+  }
 
   Result<Tree> parse() && {
     Tree tree = take_alternation(0);
@@ -84,12 +86,12 @@ class Parser : CharParser {
     repeat.max = max.value_or(kUnbounded);
     // To Oniguruma, {m,n} is a possessive {n,m}, and a + or the ? of {n}? is a further quantifier.
     if (repeat.min > repeat.max) {
-      if (!is_oniguruma_) malformed("a repeat's counts are reversed");
+      if (!is_like_oniguruma_) malformed("a repeat's counts are reversed");
       std::swap(repeat.min, repeat.max);
       repeat.greed = Greed::Possessive;
     } else if ((has_comma || !is_oniguruma_) && take("?")) {
       repeat.greed = Greed::Lazy;
-    } else if (!is_oniguruma_ && take("+")) {
+    } else if (!is_like_oniguruma_ && take("+")) {
       repeat.greed = Greed::Possessive;
     }
     return true;
@@ -125,9 +127,8 @@ class Parser : CharParser {
     if (take("(")) return take_group(depth + 1);
     if (take("\\")) return take_escape();
     if (take(".")) return any_char(options_.dot_matches_all);
-    const bool by_line = is_oniguruma_ || options_.multi_line;
-    if (take("^")) return anchor(by_line ? Anchor::LineStart : Anchor::TextStart);
-    if (take("$")) return anchor(by_line ? Anchor::LineEnd : Anchor::TextEnd);
+    if (take("^")) return anchor(options_.multi_line ? Anchor::LineStart : Anchor::TextStart);
+    if (take("$")) return anchor(options_.multi_line ? Anchor::LineEnd : Anchor::TextEnd);
     if (take("[")) {
       auto [set, negated] = take_class(depth + 1);
       if (ignores_case_) set = with_all_cases(set);
@@ -158,7 +159,7 @@ class Parser : CharParser {
     if (take("A")) return anchor(Anchor::TextStart);
     if (take("G")) return anchor(Anchor::SearchStart);
     if (take("z")) return anchor(Anchor::TextEnd);
-    if (is_oniguruma_ && take("Z")) return anchor(Anchor::LastLineEnd);
+    if (is_like_oniguruma_ && take("Z")) return anchor(Anchor::LastLineEnd);
     if (next_is_one_of("NO")) return any_char(take_char() == 'O');
     if (next_is_one_of("bB")) {
       Tree boundary = anchor(Anchor::WordBoundary);
@@ -181,7 +182,7 @@ class Parser : CharParser {
       if (number <= 9 || number <= groups_.size()) return reference_to(number);
       rest_ = start;
     }
-    if (next_is_one_of(is_oniguruma_ ? "gKXyY" : "gKXZ<>")) {
+    if (next_is_one_of(is_like_oniguruma_ ? "gKXyY" : "gKXZ<>")) {
       unsupported("the escape", concat({"\\", rest_.substr(0, 1)}));
     }
     return literal(take_char_escape());

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/support/errors.hpp"
@@ -13,6 +15,9 @@ namespace tokload::TOKLOAD_DETAIL {
 constexpr bool is_mergeable(TokenKind kind) {
   return kind == TokenKind::Normal || kind == TokenKind::Unused;
 }
+
+/// What SentencePiece's BPE orders merges by, the highest first. It puts 0 above -0.
+inline std::pair<double, bool> priority_of(double score) { return {score, !std::signbit(score)}; }
 
 /// Comes before `derive_merges`, whose time for a token grows with the square of its length.
 inline Status check_split_work(const spec::Vocabulary& vocabulary) {
@@ -41,7 +46,8 @@ inline Buffer<spec::Merge> derive_merges(const spec::Vocabulary& vocabulary,
   }
   if (order == spec::Bpe::Order::Scores) {
     std::sort(results.begin(), results.end(), [&scores = vocabulary.scores](TokenId a, TokenId b) {
-      return scores[to_u32(a)] != scores[to_u32(b)] ? scores[to_u32(a)] > scores[to_u32(b)] : a < b;
+      const auto first = priority_of(scores[to_u32(a)]), second = priority_of(scores[to_u32(b)]);
+      return first != second ? first > second : a < b;
     });
   }
 

@@ -24,9 +24,11 @@ TOKLOAD_COLD inline Result<regex::Tree> parse(const spec::Pattern& pattern) {
     }
     return regex::literal_tree(pattern.text);
   }
-  Result<regex::Tree> tree =
-      regex::parse(pattern.text, pattern.syntax == Syntax::Tiktoken ? regex::Syntax::Tiktoken
-                                                                    : regex::Syntax::Oniguruma);
+  const regex::Syntax syntax = pattern.syntax == Syntax::Tiktoken ? regex::Syntax::Tiktoken
+                               : pattern.syntax == Syntax::Oniguruma
+                                   ? regex::Syntax::Oniguruma
+                                   : regex::Syntax::FancyOniguruma;
+  Result<regex::Tree> tree = regex::parse(pattern.text, syntax);
   if (!tree) return in_pattern(pattern, tree.error());
   return tree;
 }

@@ -14,6 +14,7 @@
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/support/string_index.hpp"
 #include "tokload/detail/support/table_store.hpp"
+#include "tokload/detail/unicode/edition.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 namespace spec {
@@ -111,6 +112,7 @@ struct Spec {
   std::vector<spec::PreTokenizer> pre_tokenizers;
   std::vector<spec::Processor> processors;
   std::vector<spec::Decoder> decoders;
+  Edition edition = Edition::Tokenizers0;
 
   Roles roles;
   std::vector<NamedToken> named_tokens;
@@ -157,6 +159,12 @@ struct Spec {
     return size;
   }
 };
+
+/// `tokenizers` 1.0 decodes a byte-level model by joining bytes, whatever decoder the file names.
+inline bool decodes_bytes_directly(const Spec& spec) {
+  return spec.edition == Edition::Tokenizers1 && !spec.pre_tokenizers.empty() &&
+         std::holds_alternative<spec::ByteLevel>(spec.pre_tokenizers.back());
+}
 
 inline Spelling spelling_of(const Spec& spec) {
   const auto is_byte_level = [](const auto& stage) {

@@ -17,7 +17,8 @@ struct Pattern {
   enum class Syntax : std::uint8_t {
     Literal,
     Oniguruma,
-    Tiktoken,  ///< Differs in that `{n,m}+` is possessive and `^`, `$` mean the whole text.
+    Tiktoken,        ///< Differs in that `{n,m}+` is possessive and `^`, `$` mean the whole text.
+    FancyOniguruma,  ///< Oniguruma as `tokenizers` 1.0 imitates it.
   };
   std::string text;
   Syntax syntax = Syntax::Literal;
@@ -103,10 +104,15 @@ struct CharDelimiterSplit {
 struct FixedLength {
   std::uint32_t length = 5;  ///< Not 0.
 };
+/// Takes the white space out of a piece, and puts a mark before each word but the first, unless
+/// the word starts with one. It makes no cut.
+struct JoinWords {
+  std::string mark;  ///< One character.
+};
 
 using PreTokenizer =
     std::variant<Whitespace, WhitespaceSplit, BertPreTokenizer, UnicodeScripts, ByteLevel,
-                 Metaspace, Split, Punctuation, Digits, CharDelimiterSplit, FixedLength>;
+                 Metaspace, Split, Punctuation, Digits, CharDelimiterSplit, FixedLength, JoinWords>;
 
 // Post-processors. BertProcessing is a Template; RobertaProcessing is a ByteLevel, which trims
 // offsets, and then a Template.

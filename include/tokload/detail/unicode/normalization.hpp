@@ -7,14 +7,19 @@
 
 #include "tokload/detail/support/simd.hpp"
 #include "tokload/detail/support/utf8.hpp"
+#include "tokload/detail/unicode/edition.hpp"
 #include "tokload/detail/unicode/normalization_data.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::unicode {
 
-TOKLOAD_ALWAYS_INLINE Traits traits_of(char32_t code) { return kTraits[kTraitsOf[code]]; }
-TOKLOAD_ALWAYS_INLINE Flags flags_of(char32_t code) { return kTraits[kTraitsOf[code]].flags; }
+TOKLOAD_ALWAYS_INLINE Traits traits_of(char32_t code, Edition edition = Edition::Tokenizers0) {
+  return kTraits[static_cast<std::size_t>(edition) * kKinds + kKindOf[code]];
+}
+TOKLOAD_ALWAYS_INLINE Flags flags_of(char32_t code, Edition edition = Edition::Tokenizers0) {
+  return traits_of(code, edition).flags;
+}
 
-/// The lead bytes of all characters beyond ASCII that have any of `flags`.
+/// The lead bytes of all characters beyond ASCII that have any of `flags` in some Edition.
 TOKLOAD_NOINLINE inline ByteSet lead_bytes(Flags flags) {
   ByteSet bytes;
   for (unsigned lead = 0; lead < std::size(kLeadFlags); ++lead) {
@@ -41,7 +46,7 @@ inline constexpr char32_t kFirstSyllable = 0xAC00, kSyllables = kLeads * kVowels
 using Spelling = char[12];
 
 /// The full decomposition of `code`, which is itself if it has none.
-inline std::string_view decompose(char32_t code, bool compatibly, Spelling& room) {
+inline std::string_view decompose(char32_t code, bool compatibly, Edition edition, Spelling& room) {
   using namespace hangul;
   if (const char32_t syllable = code - kFirstSyllable; syllable < kSyllables) {
     utf8::encode(kFirstLead + syllable / kTrails / kVowels, room);
@@ -49,13 +54,15 @@ inline std::string_view decompose(char32_t code, bool compatibly, Spelling& room
     utf8::encode(kNoTrail + syllable % kTrails, room + 6);
     return {room, syllable % kTrails == 0 ? 6U : 9U};
   }
-  if (compatibly && kCompatible[code] != 0) return mapping_at(kCompatible[code]);
-  if (kCanonical[code] != 0) return mapping_at(kCanonical[code]);
+  const Flags flags = flags_of(code, edition);
+  if (compatibly && (flags & kNotNfkd) != 0 && kCompatible[code] != 0)
+    return mapping_at(kCompatible[code]);
+  if ((flags & kNotNfd) != 0) return mapping_at(kCanonical[code]);
   return {room, utf8::encode(code, room)};
 }
 
 /// The character that two compose to, or 0.
-inline char32_t compose(char32_t first, char32_t second) {
+inline char32_t compose(char32_t first, char32_t second, Edition edition) {
   using namespace hangul;
   if (first - kFirstLead < kLeads && second - kFirstVowel < kVowels) {
     return kFirstSyllable + ((first - kFirstLead) * kVowels + second - kFirstVowel) * kTrails;
@@ -67,7 +74,8 @@ inline char32_t compose(char32_t first, char32_t second) {
   const std::uint64_t* found =
       std::lower_bound(std::begin(kCompositions), std::end(kCompositions), pair);
   if (found == std::end(kCompositions) || *found - pair > utf8::kLastCode) return 0;
-  return static_cast<char32_t>(*found - pair);
+  const auto composite = static_cast<char32_t>(*found - pair);
+  return (flags_of(composite, edition) & kNotNfd) != 0 ? composite : 0;
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL::unicode

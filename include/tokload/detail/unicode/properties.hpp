@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tokload/detail/unicode/char_set.hpp"
+#include "tokload/detail/unicode/edition.hpp"
 #include "tokload/detail/unicode/property_data.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::unicode {
@@ -87,11 +88,20 @@ constexpr bool is_white_space(char32_t code) {
 /// \w in Rust's regex crate: for the Whitespace pre-tokenizer and `single_word` tokens.
 inline CharSet word_chars() { return expand(kWordChars); }
 
+/// What an added token with `single_word` may not touch.
+inline CharSet token_neighbours(Edition edition) {
+  return expand(edition == Edition::Tokenizers0 ? kWordChars : kLaterTokenNeighbours);
+}
+
 /// What the Digits pre-tokenizer splits at.
-inline CharSet numeric() { return expand(kNumeric); }
+inline CharSet numeric(Edition edition = Edition::Tokenizers0) {
+  return expand(edition == Edition::Tokenizers0 ? kNumeric : kLaterNumeric);
+}
 
 /// What Punctuation and BertPreTokenizer split at.
-inline CharSet bert_punctuation() { return expand(kBertPunctuation); }
+inline CharSet bert_punctuation(Edition edition = Edition::Tokenizers0) {
+  return expand(edition == Edition::Tokenizers0 ? kBertPunctuation : kLaterPunctuation);
+}
 
 /// A number shared by the characters that UnicodeScripts keeps together, or kAnyScript.
 inline std::uint8_t script_of(char32_t code) {

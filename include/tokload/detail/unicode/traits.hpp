@@ -11,7 +11,7 @@ namespace tokload::TOKLOAD_DETAIL::unicode {
 using Flags = std::uint16_t;
 
 inline constexpr Flags kCombines = 1 << 0;  ///< Has a combining class, and no decomposition.
-inline constexpr Flags kComposes = 1 << 1;  ///< Is the second of some pair that composes.
+inline constexpr Flags kComposes = 1 << 1;  ///< Is or starts with the second of a composing pair.
 /// Starts, once decomposed, with one of the two above. Text can be cut before any other character,
 /// and the parts put into a normal form separately.
 inline constexpr Flags kAttaches = 1 << 2;

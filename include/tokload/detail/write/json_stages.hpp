@@ -55,10 +55,10 @@ class JsonStages {
     using Syntax = spec::Pattern::Syntax;
     if (pattern.syntax == Syntax::Literal) return JsonText::object({{"String", pattern.text}});
     spec::Pattern written{pattern.text, Syntax::Oniguruma};
-    if (pattern.syntax == Syntax::Tiktoken && !same_pattern(pattern, written)) {
+    if (pattern.syntax != Syntax::Oniguruma && !same_pattern(pattern, written)) {
       written.text = respell_for_oniguruma(pattern.text);
       if (!same_pattern(pattern, written)) {
-        losses_.push_back(concat({"the pattern ", quote(pattern.text), " in tiktoken's syntax"}));
+        losses_.push_back(concat({"the pattern ", quote(pattern.text), " in Oniguruma's syntax"}));
       }
     }
     return JsonText::object({{"Regex", written.text}});
@@ -133,6 +133,9 @@ class JsonStages {
     stage("CharDelimiterSplit", {{"delimiter", it.delimiter}});
   }
   void add(spec::FixedLength it) { stage("FixedLength", {{"length", it.length}}); }
+  void add(const spec::JoinWords&) {
+    losses_.emplace_back("a Metaspace that turns each run of white space into one mark");
+  }
 
   // Post-processors.
 

@@ -69,6 +69,7 @@ template <> inline constexpr std::uint8_t kTag<spec::Punctuation> = 45;
 template <> inline constexpr std::uint8_t kTag<spec::Digits> = 46;
 template <> inline constexpr std::uint8_t kTag<spec::CharDelimiterSplit> = 47;
 template <> inline constexpr std::uint8_t kTag<spec::FixedLength> = 48;
+template <> inline constexpr std::uint8_t kTag<spec::JoinWords> = 49;
 template <> inline constexpr std::uint8_t kTag<spec::Template> = 60;
 template <> inline constexpr std::uint8_t kTag<spec::Fuse> = 70;
 template <> inline constexpr std::uint8_t kTag<spec::ByteFallback> = 71;
@@ -115,6 +116,7 @@ class Fields {
     size(spec.sentence_max_length);
     list(spec.named_tokens, limits::kTokens);
     fields(spec.response_template);
+    choice(spec.edition, {Edition::Tokenizers0, Edition::Tokenizers1});
     (*this)(spec.splits_special, spec.padding_side, spec.truncation_side, spec.renumbering,
             spec.languages);
 
@@ -237,7 +239,8 @@ class Fields {
 
   void fields(spec::Pattern& it) {
     using Syntax = spec::Pattern::Syntax;
-    choice(it.syntax, {Syntax::Literal, Syntax::Oniguruma, Syntax::Tiktoken});
+    choice(it.syntax,
+           {Syntax::Literal, Syntax::Oniguruma, Syntax::Tiktoken, Syntax::FancyOniguruma});
     fields(it.text);
   }
   void fields(spec::Behavior& it) {
@@ -276,6 +279,7 @@ class Fields {
   void fields(spec::Punctuation& it) { fields(it.behavior); }
   void fields(spec::Digits& it) { fields(it.individual); }
   void fields(spec::CharDelimiterSplit& it) { character(it.delimiter); }
+  void fields(spec::JoinWords& it) { character(it.mark); }
   void fields(spec::FixedLength& it) {
     fields(it.length);
     io_.require(it.length != 0, "a fixed length is 0");

@@ -7,6 +7,7 @@
 #include "tokload/detail/load/common/added_tokens.hpp"
 #include "tokload/detail/load/common/lists.hpp"
 #include "tokload/detail/load/tokenizer_json/stages.hpp"
+#include "tokload/detail/load/tokenizer_json/version_2.hpp"
 #include "tokload/detail/load/tokenizer_json/vocabulary.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -61,10 +62,14 @@ TOKLOAD_COLD inline spec::Model read_model(const Fields& model, Spec& spec) {
   }
   static_cast<void>(model.object("vocab"));
   if (type == "BPE") return read_bpe(model, spec);
-  unk = spec.vocabulary.find(model.text("unk_token"));
+  // Transformers.js takes a vocabulary alone as a table of words, as Kokoro's phonemes are.
+  const bool is_bare = type == "WordLevel" && !model.has("type") && !model.has("unk_token");
+  if (!is_bare) unk = spec.vocabulary.find(model.text("unk_token"));
   if (type == "WordLevel") return spec::WordLevel{spec::WordLevel::Unit::Word, unk};
-  return spec::WordPiece{unk, model.text("continuing_subword_prefix"),
-                         model.count("max_input_chars_per_word")};
+  constexpr std::string_view kLimit = "max_input_chars_per_word";
+  return spec::WordPiece{
+      unk, model.text("continuing_subword_prefix"),
+      model[kLimit].type() == Json::Type::Null ? UINT32_MAX : model.count(kLimit)};
 }
 
 /// Their ids are not read: `tokenizers` gives its own.
@@ -101,14 +106,18 @@ TOKLOAD_COLD inline Padding read_padding(const Fields& settings) {
           settings.id("pad_id", settings["pad_id"]), settings.count("pad_type_id", 0)};
 }
 
-inline void check_top_level(const Fields& root, const Json& json, Spec& spec) {
-  if (root.text("version", "1.0") != "1.0") {
-    root.refuse("version",
-                concat({"is ", quote(root["version"].text()), ", and only 1.0 is known"}),
+inline void read_top_level(const Fields& root, const Json& json, Spec& spec) {
+  const std::string version = root.text("version", "1.0");
+  if (version != "1.0" && version != "2.0") {
+    root.refuse("version", concat({"is ", quote(version), ", and only 1.0 and 2.0 are known"}),
                 ErrorCode::Unsupported);
   }
+  if (version == "2.0" || has_version_2_fields(json)) spec.edition = Edition::Tokenizers1;
+  if (version != "2.0" && spec.edition == Edition::Tokenizers1)
+    spec.notes.emplace_back("The file is not labelled as version 2.0, but has the fields of one.");
   for (const Json& member : json) {
-    if (is_listed(kTokenizerJsonKeys, member.key())) continue;
+    if (is_listed(kTokenizerJsonKeys, member.key()) || is_listed(kVersion2Keys, member.key()))
+      continue;
     return spec.notes.push_back(concat({"The unknown key ", quote(member.key()), " is ignored."}));
   }
 }
@@ -129,10 +138,11 @@ TOKLOAD_COLD inline Result<Spec> read_tokenizer_json(const File& file) {
   Spec spec;
   Status status;
   const Fields root(document.root(), "", status);
-  check_top_level(root, document.root(), spec);
+  read_top_level(root, document.root(), spec);
   if (tables.vocabulary()) spec.vocabulary = *tables.vocabulary();
   spec.model = read_model(root.object("model"), spec);
   json_stages::read_all(root, spec);
+  read_version_2_stages(root, spec);
   if (root.has("truncation")) spec.truncation = read_truncation(root.object("truncation"));
   if (root.has("padding")) spec.padding = read_padding(root.object("padding"));
   std::vector<TokenRequest> added = read_added_tokens(root);
@@ -141,6 +151,8 @@ TOKLOAD_COLD inline Result<Spec> read_tokenizer_json(const File& file) {
   if (spec.padding && static_cast<std::size_t>(spec.padding->id) < spec.vocab_size()) {
     spec.roles.pad = spec.padding->id;
   }
+  read_roles(root, spec);
+  TOKLOAD_TRY(status);
 
   if (auto* bpe = std::get_if<spec::Bpe>(&spec.model)) {
     if (!tables.has_merges_for(bpe->continuing_prefix.size())) {

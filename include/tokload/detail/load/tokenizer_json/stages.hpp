@@ -1,4 +1,4 @@
-// The stages of tokenizer.json, in their present and their older spellings.
+// The stages of tokenizer.json, in the spellings of every version.
 #pragma once
 
 #include <string>
@@ -43,6 +43,12 @@ inline void refuse_type(const Fields& stage, std::string_view type) {
 
 inline Pattern read_pattern(const Fields& stage) {
   const Fields pattern = stage.object("pattern");
+  if (pattern["Regex"].is_object()) {
+    const Fields regex = pattern.object("Regex");
+    const bool is_fancy = regex.choice<bool>("syntax", {"oniguruma", "fancy_regex"});
+    return {regex.text("pattern"),
+            is_fancy ? Pattern::Syntax::Tiktoken : Pattern::Syntax::FancyOniguruma};
+  }
   if (pattern.has("Regex")) return {pattern.text("Regex"), Pattern::Syntax::Oniguruma};
   return {pattern.text("String"), Pattern::Syntax::Literal};
 }
@@ -56,13 +62,14 @@ inline ByteLevel read_byte_level(const Fields& stage) {
           stage.flag("use_regex", true)};
 }
 
+inline spec::Metaspace::Prepend read_prepend(const Fields& stage, std::string_view name) {
+  return stage.choice<spec::Metaspace::Prepend>(name, {"always", "first", "never"});
+}
+
 inline spec::Metaspace read_metaspace(const Fields& stage) {
   const bool prefixes = stage.flag("add_prefix_space", true);
   auto prepend = prefixes ? spec::Metaspace::Prepend::Always : spec::Metaspace::Prepend::Never;
-  if (stage.has("prepend_scheme")) {
-    prepend =
-        stage.choice<spec::Metaspace::Prepend>("prepend_scheme", {"always", "first", "never"});
-  }
+  if (stage.has("prepend_scheme")) prepend = read_prepend(stage, "prepend_scheme");
   if (!prefixes && prepend != spec::Metaspace::Prepend::Never) {
     stage.refuse("add_prefix_space", "is false, which contradicts prepend_scheme");
   }
@@ -70,6 +77,7 @@ inline spec::Metaspace read_metaspace(const Fields& stage) {
 }
 
 TOKLOAD_COLD inline Behavior read_behavior(const Fields& stage) {
+  if (!stage.has("behavior")) return Behavior::Isolated;
   return stage.choice<Behavior>(
       "behavior", {"Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"});
 }
@@ -105,7 +113,7 @@ inline spec::Normalizer read_normalizer(const Fields& stage, std::string_view ty
 }
 
 TOKLOAD_COLD inline spec::PreTokenizer read_pre_tokenizer(const Fields& stage,
-                                                          std::string_view type) {
+                                                          std::string_view type, Edition edition) {
   if (type == "Whitespace") return Whitespace{};
   if (type == "WhitespaceSplit") return WhitespaceSplit{};
   if (type == "BertPreTokenizer") return BertPreTokenizer{};
@@ -113,16 +121,14 @@ TOKLOAD_COLD inline spec::PreTokenizer read_pre_tokenizer(const Fields& stage,
   if (type == "ByteLevel") return read_byte_level(stage);
   if (type == "Metaspace") return read_metaspace(stage);
   if (type == "Split")
-    return spec::Split{read_pattern(stage), read_behavior(stage), stage.flag("invert")};
-  if (type == "Punctuation") {
-    return stage.has("behavior") ? Punctuation{read_behavior(stage)} : Punctuation{};
-  }
-  if (type == "Digits") return Digits{stage.flag("individual_digits")};
+    return spec::Split{read_pattern(stage), read_behavior(stage), stage.flag("invert", false)};
+  if (type == "Punctuation") return Punctuation{read_behavior(stage)};
+  if (type == "Digits") return Digits{stage.flag("individual_digits", false)};
   if (type == "CharDelimiterSplit") return CharDelimiterSplit{stage.character("delimiter")};
   if (type == "FixedLength") {
-    const spec::FixedLength fixed{stage.count("length", spec::FixedLength{}.length)};
-    if (fixed.length == 0) stage.refuse("length", "must not be 0");
-    return fixed;
+    const std::uint32_t length = stage.count("length", spec::FixedLength{}.length);
+    if (length == 0 && edition == Edition::Tokenizers0) stage.refuse("length", "must not be 0");
+    return spec::FixedLength{length == 0 ? UINT32_MAX : length};
   }
   refuse_type(stage, type);
   return {};
@@ -162,13 +168,19 @@ TOKLOAD_COLD inline std::vector<Template::Item> read_template_items(const Fields
   std::size_t position = 0;
   for (const Json& json : stage.array(name)) {
     const Fields item = stage.item(name, position++, json);
-    const bool is_text = item.has("Sequence");
-    const Fields piece = item.object(is_text ? "Sequence" : "SpecialToken");
-    const std::uint32_t type_id = piece.count("type_id");
+    // Version 1.0 wraps the fields of an item, and lists ids apart under a name.
+    const bool is_flat = item.has("seq") || item.has("ids");
+    const bool is_text = item.has(is_flat ? "seq" : "Sequence");
+    const Fields piece = is_flat ? item : item.object(is_text ? "Sequence" : "SpecialToken");
+    const std::uint32_t type_id = is_flat ? piece.count("type_id", 0) : piece.count("type_id");
     if (is_text) {
-      const bool second = piece.choice<bool>("id", {"A", "B"});
-      if (second && name == "single") piece.refuse("id", "names a second text");
+      const std::string_view field = is_flat ? "seq" : "id";
+      const bool second = piece.choice<bool>(field, {"A", "B"});
+      if (second && name == "single") piece.refuse(field, "names a second text");
       items.push_back({second ? Kind::Second : Kind::First, kNoToken, type_id});
+    } else if (is_flat) {
+      for (const Json& id : piece.array("ids"))
+        items.push_back({Kind::Token, piece.id("ids", id), type_id});
     } else {
       const std::string key = piece.text("id");
       const Json& ids = stage["special_tokens"][key]["ids"];
@@ -184,8 +196,9 @@ TOKLOAD_COLD inline void read_processor(const Fields& stage, std::string_view ty
   if (type == "ByteLevel") {
     spec.processors.emplace_back(read_byte_level(stage));
   } else if (type == "TemplateProcessing") {
-    spec.processors.emplace_back(
-        Template{read_template_items(stage, "single"), read_template_items(stage, "pair")});
+    Template framing{read_template_items(stage, "single"), {}};
+    if (stage.has("pair")) framing.pair = read_template_items(stage, "pair");
+    spec.processors.emplace_back(std::move(framing));
   } else if (type == "BertProcessing" || type == "RobertaProcessing") {
     const TokenId cls = stage.id("cls", stage["cls"].at(1));
     const TokenId sep = stage.id("sep", stage["sep"].at(1));
@@ -217,7 +230,7 @@ inline constexpr StageList kStageLists[] = {
      "pretokenizers",
      {},
      [](const Fields& stage, std::string_view type, Spec& spec) {
-       spec.pre_tokenizers.push_back(read_pre_tokenizer(stage, type));
+       spec.pre_tokenizers.push_back(read_pre_tokenizer(stage, type, spec.edition));
      }},
     {"post_processor", "processors", kProcessorShapes, read_processor},
     {"decoder", "decoders", kDecoderShapes,
@@ -230,6 +243,10 @@ inline constexpr StageList kStageLists[] = {
 inline void read_stage(const StageList& list, const Fields& stage, Spec& spec, std::size_t& count) {
   const std::string type = type_of(stage, list.shapes);
   if (type != "Sequence") {
+    // To `tokenizers` 1.0, an empty text matches nowhere.
+    const Json& literal = stage["pattern"]["String"];
+    if (spec.edition == Edition::Tokenizers1 && literal.is_string() && literal.text().empty())
+      return;
     if (++count <= limits::kStages) return list.read(stage, type, spec);
     return stage.refuse("", concat({"is past the limit of ", limits::kStages, " stages"}),
                         ErrorCode::LimitExceeded);

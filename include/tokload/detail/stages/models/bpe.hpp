@@ -109,7 +109,7 @@ class Bpe final : public Model {
     symbols.for_each([&](std::uint32_t id, Range bytes) {
       bytes = {std::min(bytes.begin, to_u32(word.size())),
                std::min(bytes.end, to_u32(word.size()))};
-      if (id < real_size_) {
+      if (id < real_size_ && !withholds(spec_, vocabulary_.kinds[id])) {
         out.add(static_cast<TokenId>(id), bytes.begin, bytes.end);
       } else if (const std::string_view text = word.substr(bytes.begin, bytes.size());
                  falls_back(text)) {

@@ -166,7 +166,7 @@ class FirstSymbols {
     Buffer<std::uint32_t> chars(kChars, kNever);
     for (std::uint32_t id = 0; id < vocabulary.size(); ++id) {
       const char32_t code = only_char(vocabulary.forms()[id]);
-      if (code < kChars) chars[code] = id;
+      if (code < kChars) chars[code] = merges.is_withheld(id) ? kNone : id;
     }
     if (byte_level_) set_times(chars, vocabulary, merges, table);
     // A missing ASCII character of a model with byte fallback is its one byte.

@@ -6,6 +6,12 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// To SentencePiece's BPE, a character is unknown if only a control or an unused piece spells it.
+inline bool withholds(const spec::Bpe& model, TokenKind kind) {
+  return model.order == spec::Bpe::Order::Scores &&
+         (kind == TokenKind::Control || kind == TokenKind::Unused);
+}
+
 /// A model's merges with their ranks, worked out on first use.
 ///
 /// Two symbols are only ever neighbours as the last but one step of encoding their bytes alone, so
@@ -20,6 +26,10 @@ class RankedMerges {
   /// Whether SentencePiece would split this token up again after merging.
   [[nodiscard]] bool is_undone(TokenId id) const {
     return model_.order == Order::Scores && vocabulary_.kinds[to_u32(id)] == TokenKind::Unused;
+  }
+
+  [[nodiscard]] bool is_withheld(std::uint32_t id) const {
+    return withholds(model_, vocabulary_.kinds[id]);
   }
 
   const Table<spec::Merge>& list() {
@@ -65,7 +75,8 @@ class RankedMerges {
 
   [[nodiscard]] bool ties(spec::Merge a, spec::Merge b) const {
     if (model_.order != Order::Scores) return one_way_to_a_token_ & (a.result == b.result);
-    return vocabulary_.scores[to_u32(a.result)] == vocabulary_.scores[to_u32(b.result)];
+    return priority_of(vocabulary_.scores[to_u32(a.result)]) ==
+           priority_of(vocabulary_.scores[to_u32(b.result)]);
   }
 
   const spec::Bpe& model_;

@@ -9,6 +9,11 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+/// Whether a SentencePiece model gives a token of this kind for the text that spells it.
+constexpr bool can_match_text(TokenKind kind) {
+  return kind == TokenKind::Normal || kind == TokenKind::UserDefined;
+}
+
 /// The form in which text reaches a model. Where the last stage only respells the text, it is left
 /// out and the vocabulary is respelled the other way, once.
 enum class Surface : std::uint8_t {

@@ -3,6 +3,8 @@
 #include <cfloat>
 #include <cmath>
 #include <limits>
+#include <optional>
+#include <type_traits>
 
 #include "tokload/detail/stages/models/model.hpp"
 #include "tokload/detail/stages/models/surface_vocabulary.hpp"
@@ -21,38 +23,35 @@ class Unigram final : public Model {
         in_float_(spec.dialect == spec::Unigram::Dialect::SentencePiece),
         forms_(vocabulary.forms()),
         trie_(vocabulary.make_trie([&](std::size_t id) {
-          const TokenKind kind = vocabulary.spelled().kinds[id];
-          return !in_float_ || kind == TokenKind::Normal || kind == TokenKind::UserDefined;
+          return !in_float_ || can_match_text(vocabulary.spelled().kinds[id]);
         })),
         byte_tokens_(vocabulary.byte_tokens(spec.byte_fallback)) {
     set_scores(vocabulary.spelled());
   }
 
   Status encode(std::string_view word, ModelOutput& out) const override {
-    Step* const steps = out.reserve_scratch<Step>(word.size() + 1);
-    if (!(in_float_ ? search<float, false>(word, 0, steps) : search<double, false>(word, 0, steps)))
-      return no_unknown_token(word);
-    emit_path(word, steps, out);
-    return {};
+    const std::optional<Path> path =
+        in_float_ ? find_path<float, false>(word, 0, out) : find_path<double, false>(word, 0, out);
+    return path ? Status() : no_unknown_token(word);
   }
 
   /// Encodes `word` after text whose path has the score `sum`, and updates that. From any sum
   /// smaller in size than `stable_below` the tokens are the same, and `add_score` retraces them.
   Status continue_path(std::string_view word, ModelOutput& out, double& sum,
                        double& stable_below) const {
-    Step* const steps = out.reserve_scratch<Step>(word.size() + 1);
-    const bool complete =
-        in_float_ ? search<float, true>(word, sum, steps) : search<double, true>(word, sum, steps);
-    if (!complete) return no_unknown_token(word);
-    const double margin = emit_path(word, steps, out);
+    const std::optional<Path> path = in_float_ ? find_path<float, true>(word, sum, out)
+                                               : find_path<double, true>(word, sum, out);
+    if (!path) return no_unknown_token(word);
 
     // Two paths' sums differ from their true values by at most a rounding a byte each, both here
     // and at the other sum.
     const auto size = static_cast<double>(word.size());
     const double epsilon = in_float_ ? double{FLT_EPSILON} : DBL_EPSILON;
-    stable_below = margin / (4 * size * epsilon) - size * largest_score_;
+    stable_below = path->margin / (4 * size * epsilon);
+    if (in_float_) stable_below = std::min<double>(stable_below, kLargestFloatSum);
+    stable_below -= size * largest_score_;
     if (!(std::abs(sum) < stable_below)) stable_below = 0;
-    sum = steps[word.size()].best;
+    sum = path->sum;
     return {};
   }
 
@@ -72,34 +71,40 @@ class Unigram final : public Model {
   }
 
  private:
-  static constexpr double kNoPath = -std::numeric_limits<double>::infinity();
+  static constexpr float kNoPath = -std::numeric_limits<float>::infinity();
+  /// SentencePiece counts from 0 again where a sum is larger in size than this.
+  static constexpr float kLargestFloatSum = 100000;
 
-  /// The best path that ends at a position.
+  /// The best path that ends at a position. `Sum` is the type in which the reference adds.
+  template <class Sum>
   struct Step {
-    double best, runner_up;
+    Sum best, runner_up;
     std::uint32_t from;
     TokenId id;  ///< kNoToken for an unknown character.
+  };
+  struct Path {
+    double sum;
+    double margin;  ///< As `emit_path` returns it.
   };
 
   TOKLOAD_COLD void set_scores(const spec::Vocabulary& vocabulary) {
     Buffer<double> scores = vocabulary.scores.copy();
-    double lowest = DBL_MAX, highest = FLT_MIN;
+    double lowest = DBL_MAX;
     for (std::size_t id = 0; id < scores.size(); ++id) {
       if (in_float_ && vocabulary.kinds[id] != TokenKind::Normal) continue;
       lowest = std::min(lowest, scores[id]);
-      highest = std::max(highest, scores[id]);
     }
     unknown_score_ =
         in_float_ ? static_cast<float>(std::min<double>(lowest, FLT_MAX) - 10) : lowest - 10;
     largest_score_ = std::abs(unknown_score_);
     for (std::size_t id = 0; id < scores.size(); ++id) {
-      if (in_float_ && vocabulary.kinds[id] == TokenKind::UserDefined) {
-        const auto size = static_cast<float>(vocabulary.spellings()[id].size());
-        scores[id] = double{size * static_cast<float>(highest)} - 0.1;
-      }
+      const std::size_t size = vocabulary.spellings()[id].size();
+      if (in_float_ && vocabulary.kinds[id] == TokenKind::UserDefined)
+        scores[id] = static_cast<float>(0.1 * (static_cast<double>(size) - 1));
+      longest_token_ = std::max(longest_token_, size);
       largest_score_ = std::max(largest_score_, std::abs(scores[id]));
     }
-    Buffer<double> by_ending(1, kNoPath);
+    Buffer<double> by_ending(1, double{kNoPath});
     by_ending.append(scores.data(), scores.size());
     scores_ = std::move(by_ending);
 
@@ -113,17 +118,24 @@ class Unigram final : public Model {
     path_scores_ = std::move(path_scores);
   }
 
-  /// `Stored` is the type in which the reference keeps sums. Of equal paths the first offered
-  /// stays, which is the one with the longest last token.
-  template <class Stored, bool KeepsRunnerUp>
-  TOKLOAD_NOINLINE bool search(std::string_view word, double sum, Step* steps) const {
-    std::fill_n(steps, word.size() + 1, Step{kNoPath, kNoPath, 0, kNoToken});
+  /// Appends the tokens of the best path. There is none if it needs an unk that the model lacks.
+  template <class Sum, bool KeepsRunnerUp>
+  std::optional<Path> find_path(std::string_view word, double sum, ModelOutput& out) const {
+    Step<Sum>* const steps = out.reserve_scratch<Step<Sum>>(word.size() + 1);
+    if (!search<Sum, KeepsRunnerUp>(word, static_cast<Sum>(sum), steps)) return std::nullopt;
+    return Path{steps[word.size()].best, emit_path(word, steps, out)};
+  }
+
+  /// Of equal paths the first offered stays, which is the one with the longest last token.
+  template <class Sum, bool KeepsRunnerUp>
+  TOKLOAD_NOINLINE bool search(std::string_view word, Sum sum, Step<Sum>* steps) const {
+    std::fill_n(steps, word.size() + 1, Step<Sum>{kNoPath, kNoPath, 0, kNoToken});
     steps[0].best = sum;
     // No branch here could be predicted, so a node where no token ends offers kNoPath.
-    const auto offer = [](Step& step, double score, std::size_t from, TokenId id) {
+    const auto offer = [](Step<Sum>& step, Sum score, std::size_t from, TokenId id) {
       const std::uint32_t better = 0 - std::uint32_t{score > step.best};
       if (KeepsRunnerUp) step.runner_up = greater(step.runner_up, lesser(score, step.best));
-      step.best = greater<double>(step.best, static_cast<Stored>(score));
+      step.best = greater(step.best, score);
       step.from ^= (step.from ^ to_u32(from)) & better;
       step.id ^= (step.id ^ id) & static_cast<TokenId>(better);
       return better != 0;
@@ -133,31 +145,42 @@ class Unigram final : public Model {
     const char* const text = word.data();
     for (std::size_t from = 0, char_end = 0; from < word.size(); from = char_end) {
       char_end = from + utf8::char_size(text[from]);
-      const double before = steps[from].best;
+      if constexpr (std::is_same_v<Sum, float>) {
+        if (std::abs(steps[from].best) > kLargestFloatSum)
+          count_from_zero(steps + from, std::min(longest_token_, word.size() - from));
+      }
+      const Sum before = steps[from].best;
       Trie::Node node = root;
       std::size_t to = from;
       while (to < char_end && trie_.step(node, text[to])) ++to;
       const bool goes_on = to == char_end;
       if (!goes_on || node.ending == 0) {
         const bool taken =
-            offer(steps[char_end], static_cast<Stored>(before + unknown_score_), from, kNoToken);
+            offer(steps[char_end], before + static_cast<Sum>(unknown_score_), from, kNoToken);
         if (taken && spec_.unk == kNoToken) return false;
         if (!goes_on) continue;
       }
       do {
-        offer(steps[to], before + scores[node.ending], from, node.value());
+        offer(steps[to], before + static_cast<Sum>(scores[node.ending]), from, node.value());
       } while (to < word.size() && trie_.step(node, text[to++]));
     }
     return true;
   }
 
+  /// Takes the sum of `steps[0]` from it, and from the `ahead` steps after it.
+  static void count_from_zero(Step<float>* steps, std::size_t ahead) {
+    const float sum = steps[0].best;
+    for (std::size_t at = 0; at <= ahead; ++at) steps[at].best -= sum;
+  }
+
   /// Returns the least by which the path beat another, or 0 if its ids do not tell its score.
-  double emit_path(std::string_view word, Step* steps, ModelOutput& out) const {
+  template <class Sum>
+  double emit_path(std::string_view word, Step<Sum>* steps, ModelOutput& out) const {
     // Turn the links around, so that `from` leads to the next step.
     double margin = DBL_MAX;
     std::uint32_t next = 0;
     for (std::uint32_t at = to_u32(word.size()); at != 0;) {
-      margin = std::min(margin, steps[at].best - steps[at].runner_up);
+      margin = std::min(margin, double{steps[at].best} - double{steps[at].runner_up});
       const std::uint32_t previous = std::exchange(steps[at].from, next);
       next = std::exchange(at, previous);
     }
@@ -206,6 +229,7 @@ class Unigram final : public Model {
   Table<double> path_scores_;
   double unknown_score_ = 0;
   double largest_score_ = 0;  ///< In size.
+  std::size_t longest_token_ = 0;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -10,6 +10,7 @@ class WordLevel final : public Model {
  public:
   WordLevel(const spec::WordLevel& spec, const SurfaceVocabulary& vocabulary)
       : spec_(spec),
+        kinds_(vocabulary.spelled().kinds),
         index_(vocabulary.make_index()),
         byte_tokens_(vocabulary.byte_tokens(spec.byte_fallback)),
         user_defined_(vocabulary.make_trie([&](std::size_t id) {
@@ -22,7 +23,7 @@ class WordLevel final : public Model {
       size = unit_size(text.substr(at));
       const std::string_view unit = text.substr(at, size);
       const TokenId id = index_.find_padded(unit);
-      const bool unknown = id == kNoToken || id == spec_.unk;
+      const bool unknown = !is_known(id);
       if (!unknown) {
         out.add(id, at, at + size);
       } else if (spec_.byte_fallback) {
@@ -57,12 +58,16 @@ class WordLevel final : public Model {
     } else if (any_token_holds(joint)) {
       return false;
     }
-    const TokenId id = index_.find(unit);
-    return id != kNoToken && id != spec_.unk;
+    return is_known(index_.find(unit));
   }
 
  private:
   using Unit = spec::WordLevel::Unit;
+
+  [[nodiscard]] bool is_known(TokenId id) const {
+    return id != kNoToken && id != spec_.unk &&
+           (spec_.unit == Unit::Word || can_match_text(kinds_[to_u32(id)]));
+  }
 
   [[nodiscard]] std::size_t unit_size(std::string_view rest) const {
     if (spec_.unit == Unit::Word) return rest.size();
@@ -83,6 +88,7 @@ class WordLevel final : public Model {
   }
 
   spec::WordLevel spec_;
+  Table<TokenKind> kinds_;
   StringIndex index_;
   std::array<TokenId, 256> byte_tokens_;
   Trie user_defined_;

@@ -15,7 +15,7 @@ namespace tokload::TOKLOAD_DETAIL::normalizers {
 /// are done to one character at a time: the marks that NFD would reorder are nearly all dropped.
 class BertNormalizer final : public Normalizer {
  public:
-  explicit BertNormalizer(const spec::BertNormalizer& options) {
+  BertNormalizer(const spec::BertNormalizer& options, Edition edition) : edition_(edition) {
     if (options.clean_text) steps_ |= unicode::kBertControl | unicode::kBertSpace;
     if (options.handle_chinese_chars) steps_ |= unicode::kBertChinese;
     if (options.strip_accents) steps_ |= kDecomposing | unicode::kBertAccent;
@@ -49,7 +49,7 @@ class BertNormalizer final : public Normalizer {
     Candidates candidates(input, filter_);
     for (std::size_t at = 0; candidates.next(at);) {
       const utf8::Char next = utf8::decode(&input[at]);
-      const unicode::Flags flags = unicode::flags_of(next.code) & steps;
+      const unicode::Flags flags = unicode::flags_of(next.code, edition_) & steps;
       if (flags == 0) continue;
       if ((flags & unicode::kBertKeepsMark) != 0) return false;
       text.remove(at, at + next.size);
@@ -67,11 +67,12 @@ class BertNormalizer final : public Normalizer {
 
   /// Writes a run of three-byte characters that need at most padding, and returns its end. Telling
   /// ideographs from kana and punctuation takes no branch.
-  static std::size_t pad_run(std::string_view input, std::size_t at, unicode::Flags steps,
-                             Buffer<char>& out) {
+  std::size_t pad_run(std::string_view input, std::size_t at, unicode::Flags steps,
+                      Buffer<char>& out) const {
     char* to = out.room(2 * (input.size() - at));
     for (; at < input.size() && (byte_of(input[at]) & 0xF0) == 0xE0; at += 3) {
-      const unicode::Flags flags = unicode::flags_of(utf8::decode(&input[at]).code) & steps;
+      const unicode::Flags flags =
+          unicode::flags_of(utf8::decode(&input[at]).code, edition_) & steps;
       if ((flags & ~unicode::kBertChinese) != 0) break;
       const std::size_t padding = flags / unicode::kBertChinese;
       store(to, in_each_byte(' '));
@@ -91,17 +92,18 @@ class BertNormalizer final : public Normalizer {
     }
   }
 
-  static void write_char(Rewriter& text, std::size_t at, char32_t code, unicode::Flags flags,
-                         unicode::Flags steps) {
+  void write_char(Rewriter& text, std::size_t at, char32_t code, unicode::Flags flags,
+                  unicode::Flags steps) const {
     if ((flags & unicode::kBertSpace) != 0) return text.write(" ", at);
     unicode::Spelling room;
-    const std::string_view parts = (flags & unicode::kNotNfd) != 0
-                                       ? unicode::decompose(code, /*compatibly=*/false, room)
-                                       : std::string_view(room, utf8::encode(code, room));
+    const std::string_view parts =
+        (flags & unicode::kNotNfd) != 0
+            ? unicode::decompose(code, /*compatibly=*/false, edition_, room)
+            : std::string_view(room, utf8::encode(code, room));
     if ((flags & unicode::kBertChinese) != 0) text.write(" ", at);
     for (std::size_t done = 0; done < parts.size();) {
       const utf8::Char part = utf8::decode(&parts[done]);
-      const unicode::Flags part_flags = unicode::flags_of(part.code) & steps & kAfterNfd;
+      const unicode::Flags part_flags = unicode::flags_of(part.code, edition_) & steps & kAfterNfd;
       if (part_flags == 0) text.write(parts.substr(done, part.size), at);
       if (part_flags == unicode::kHasLowercase) text.write(unicode::lowercase(part.code), at);
       done += part.size;
@@ -123,10 +125,11 @@ class BertNormalizer final : public Normalizer {
     return {};
   }
 
+  Edition edition_;
   unicode::Flags steps_ = 0;
   Filter filter_;
   AsciiMap ascii_;
-  UnicodeForm nfd_{spec::UnicodeForm::Nfd};
+  UnicodeForm nfd_{spec::UnicodeForm::Nfd, edition_};
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::normalizers

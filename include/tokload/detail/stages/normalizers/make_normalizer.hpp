@@ -25,16 +25,17 @@ namespace normalizers {
 
 class Maker {
  public:
-  explicit Maker(std::vector<std::unique_ptr<const Normalizer>>& steps) : steps_(steps) {}
+  Maker(std::vector<std::unique_ptr<const Normalizer>>& steps, Edition edition)
+      : steps_(steps), edition_(edition) {}
 
-  Status operator()(spec::UnicodeForm form) { return add(new UnicodeForm(form)); }
-  Status operator()(spec::Lowercase) { return add(new Lowercase); }
+  Status operator()(spec::UnicodeForm form) { return add(new UnicodeForm(form, edition_)); }
+  Status operator()(spec::Lowercase) { return add(new Lowercase(edition_)); }
   Status operator()(spec::StripAccents) { return add(new StripAccents); }
   Status operator()(spec::Nmt) { return add(new Nmt); }
   Status operator()(spec::ByteLevel) { return add(new ByteLevel); }
   Status operator()(spec::Strip sides) { return add(new Strip(sides)); }
   Status operator()(const spec::Prepend& spec) { return add(new Prepend(spec.text)); }
-  Status operator()(spec::BertNormalizer spec) { return add(new BertNormalizer(spec)); }
+  Status operator()(spec::BertNormalizer spec) { return add(new BertNormalizer(spec, edition_)); }
 
   TOKLOAD_COLD Status operator()(const spec::Replace& spec) {
     TOKLOAD_ASSIGN(const regex::Tree tree, parse(spec.pattern));
@@ -62,14 +63,16 @@ class Maker {
   }
 
   std::vector<std::unique_ptr<const Normalizer>>& steps_;
+  Edition edition_;
 };
 
 }  // namespace normalizers
 
 /// Appends the one step that does what `spec` says.
 TOKLOAD_COLD inline Status make_normalizer(const spec::Normalizer& spec,
-                                           std::vector<std::unique_ptr<const Normalizer>>& steps) {
-  return std::visit(normalizers::Maker(steps), spec);
+                                           std::vector<std::unique_ptr<const Normalizer>>& steps,
+                                           Edition edition = Edition::Tokenizers0) {
+  return std::visit(normalizers::Maker(steps, edition), spec);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -15,8 +15,9 @@ namespace tokload::TOKLOAD_DETAIL::normalizers {
 /// with all those that attach to it.
 class UnicodeForm final : public Normalizer {
  public:
-  explicit UnicodeForm(spec::UnicodeForm form)
-      : composes_(form == spec::UnicodeForm::Nfc || form == spec::UnicodeForm::Nfkc),
+  UnicodeForm(spec::UnicodeForm form, Edition edition)
+      : edition_(edition),
+        composes_(form == spec::UnicodeForm::Nfc || form == spec::UnicodeForm::Nfkc),
         compatibly_(form == spec::UnicodeForm::Nfkc || form == spec::UnicodeForm::Nfkd),
         may_change_(composes_
                         ? unicode::kComposes | (compatibly_ ? unicode::kNotNfkc : unicode::kNotNfc)
@@ -30,7 +31,7 @@ class UnicodeForm final : public Normalizer {
     std::uint8_t previous_rank = 0;
     for (std::size_t at = 0; candidates.next(at);) {
       const utf8::Char next = utf8::decode(&input[at]);
-      const unicode::Traits traits = unicode::traits_of(next.code);
+      const unicode::Traits traits = unicode::traits_of(next.code, edition_);
       // Without branches, as marks come and go at random in the scripts that use them.
       const bool out_of_order =
           (previous_end == at) & (traits.rank != 0) & (traits.rank < previous_rank);
@@ -61,8 +62,8 @@ class UnicodeForm final : public Normalizer {
     static constexpr Slot kSlot = Slot::Decomposition;
   };
 
-  static bool attaches(std::string_view input, std::size_t at) {
-    return (unicode::flags_of(utf8::decode(&input[at]).code) & unicode::kAttaches) != 0;
+  [[nodiscard]] bool attaches(std::string_view input, std::size_t at) const {
+    return (unicode::flags_of(utf8::decode(&input[at]).code, edition_) & unicode::kAttaches) != 0;
   }
 
   /// Returns the end of the segment that holds the character at `at`.
@@ -75,7 +76,8 @@ class UnicodeForm final : public Normalizer {
 
     if (const utf8::Char first = utf8::decode(&input[begin]); begin + first.size == end) {
       unicode::Spelling room;
-      const std::string_view decomposed = unicode::decompose(first.code, compatibly_, room);
+      const std::string_view decomposed =
+          unicode::decompose(first.code, compatibly_, edition_, room);
       if (!composes_ || decomposed.size() == utf8::char_size(decomposed[0])) {
         text.write(decomposed, begin);
         return end;
@@ -101,8 +103,9 @@ class UnicodeForm final : public Normalizer {
     for (const char32_t whole : utf8::Chars(segment)) {
       unicode::Spelling room;
       std::uint8_t sources = 1;
-      for (const char32_t code : utf8::Chars(unicode::decompose(whole, compatibly_, room))) {
-        const unicode::Traits traits = unicode::traits_of(code);
+      for (const char32_t code :
+           utf8::Chars(unicode::decompose(whole, compatibly_, edition_, room))) {
+        const unicode::Traits traits = unicode::traits_of(code, edition_);
         parts.push_back({code, traits.flags, traits.rank, sources});
         sources = 0;
       }
@@ -128,13 +131,13 @@ class UnicodeForm final : public Normalizer {
     }
   }
 
-  static void compose(Buffer<Part>& parts) {
+  void compose(Buffer<Part>& parts) const {
     Part* starter = nullptr;
     Part* kept = parts.begin();
     for (const Part part : parts) {
       const bool reaches = starter != nullptr && (kept - 1 == starter || kept[-1].rank < part.rank);
       if (reaches && (part.flags & unicode::kComposes) != 0) {
-        if (const char32_t composite = unicode::compose(starter->code, part.code)) {
+        if (const char32_t composite = unicode::compose(starter->code, part.code, edition_)) {
           starter->code = composite;
           starter->sources = static_cast<std::uint8_t>(starter->sources + part.sources);
           continue;
@@ -146,6 +149,7 @@ class UnicodeForm final : public Normalizer {
     parts.set_end(kept);
   }
 
+  Edition edition_;
   bool composes_, compatibly_;
   unicode::Flags may_change_;
   Filter filter_;

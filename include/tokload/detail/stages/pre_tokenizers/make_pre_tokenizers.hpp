@@ -8,6 +8,7 @@
 #include "tokload/detail/stages/pre_tokenizers/byte_level.hpp"
 #include "tokload/detail/stages/pre_tokenizers/class_split.hpp"
 #include "tokload/detail/stages/pre_tokenizers/fixed_length.hpp"
+#include "tokload/detail/stages/pre_tokenizers/join_words.hpp"
 #include "tokload/detail/stages/pre_tokenizers/metaspace.hpp"
 #include "tokload/detail/stages/pre_tokenizers/recognize.hpp"
 #include "tokload/detail/stages/pre_tokenizers/scanner.hpp"
@@ -27,8 +28,10 @@ class PreTokenizerMaker {
  public:
   /// With `last_is_folded`, the last stage leaves its respelling to the vocabulary.
   TOKLOAD_COLD static Result<PreTokenizers> make(Span<const spec::PreTokenizer> stages,
-                                                 bool last_is_folded) {
+                                                 bool last_is_folded,
+                                                 Edition edition = Edition::Tokenizers0) {
     PreTokenizerMaker maker;
+    maker.edition_ = edition;
     for (const spec::PreTokenizer& stage : stages) {
       maker.folded_ = last_is_folded && &stage + 1 == stages.end();
       TOKLOAD_TRY(std::visit([&](const auto& one) { return maker.add(one); }, stage));
@@ -81,17 +84,21 @@ class PreTokenizerMaker {
     return add_classes(unicode::white_space(), {}, {});
   }
   Status add(spec::BertPreTokenizer /*stage*/) {
-    return add_classes(unicode::white_space(), unicode::bert_punctuation(), {});
+    return add_classes(unicode::white_space(), unicode::bert_punctuation(edition_), {});
   }
   Status add(const spec::CharDelimiterSplit& stage) {
     return add_classes(CharSet::of(stage.delimiter), {}, {});
   }
   Status add(spec::Digits stage) {
-    return add_split(regex::Tree(unicode::numeric()),
+    return add_split(regex::Tree(unicode::numeric(edition_)),
                      stage.individual ? Behavior::Isolated : Behavior::Contiguous, false);
   }
   Status add(spec::Punctuation stage) {
-    return add_split(regex::Tree(unicode::bert_punctuation()), stage.behavior, false);
+    // `tokenizers` 1.0 has its newer table only for these two.
+    const bool is_apart =
+        stage.behavior == Behavior::Isolated || stage.behavior == Behavior::Removed;
+    const Edition edition = is_apart ? edition_ : Edition::Tokenizers0;
+    return add_split(regex::Tree(unicode::bert_punctuation(edition)), stage.behavior, false);
   }
 
   Status add(spec::UnicodeScripts /*stage*/) {
@@ -102,11 +109,15 @@ class PreTokenizerMaker {
     made_.seam_rules.emplace_back(WholePieceRule{});
     return push<FixedLength>(stage.length);
   }
+  Status add(const spec::JoinWords& stage) {
+    made_.seam_rules.emplace_back(WholePieceRule{});
+    return push<JoinWords>(stage.mark);
+  }
 
   Status add(const spec::Metaspace& stage) {
     const std::string_view mark = folded_ ? std::string_view(" ") : stage.replacement;
     return push_metaspace({folded_ ? stage.replacement : " ", std::string(mark), stage.prepend,
-                           stage.split, folded_ && follows_whitespace_split_});
+                           stage.split, folded_ && follows_whitespace_split_, edition_});
   }
 
   Status add(spec::ByteLevel stage) {
@@ -169,7 +180,7 @@ class PreTokenizerMaker {
   [[nodiscard]] TOKLOAD_COLD bool can_cut_first(const SplitFamily& family) const {
     const CharSet &digits = cut_first_.digits, &islands = cut_first_.islands;
     if (cut_first_.step_count == 0 ||
-        (digits != unicode::numeric() && digits != *unicode::property("N")))
+        (digits != unicode::numeric(edition_) && digits != *unicode::property("N")))
       return false;
     if (family.words != SplitFamily::Words::DeepSeek)
       return cut_first_.digit_group == 1 && islands.empty();
@@ -178,6 +189,7 @@ class PreTokenizerMaker {
 
   PreTokenizers made_;
   CutFirst cut_first_;
+  Edition edition_ = Edition::Tokenizers0;
   bool folded_ = false;
   bool follows_whitespace_split_ = false;
 };

@@ -6,6 +6,7 @@
 #include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
 #include "tokload/detail/support/cut_words.hpp"
 #include "tokload/detail/support/simd.hpp"
+#include "tokload/detail/unicode/edition.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -20,6 +21,7 @@ class Metaspace final : public PreTokenizer {
     bool split;
     /// The stage before dropped the spaces, and the mark is a space.
     bool follows_whitespace_split;
+    Edition edition = Edition::Tokenizers0;
   };
 
   explicit Metaspace(Options options) : options_(std::move(options)) {
@@ -94,8 +96,11 @@ class Metaspace final : public PreTokenizer {
   [[nodiscard]] bool needs_mark(const Pieces& pieces, Range piece) const {
     if (options_.prepend == Prepend::Never || (pieces.continues && piece.begin == 0)) return false;
     if (starts_with(pieces.text[piece], options_.mark)) return false;
-    return options_.prepend == Prepend::Always ||
-           (!pieces.continues && pieces.text.origin(piece.begin).begin == 0);
+    if (options_.prepend == Prepend::Always) return true;
+    if (pieces.continues) return false;
+    // To `tokenizers` 0.23, a piece is not the first if a normalizer took text from before it.
+    return options_.edition == Edition::Tokenizers0 ? pieces.text.origin(piece.begin).begin == 0
+                                                    : pieces.opens_input && piece.begin == 0;
   }
 
   [[nodiscard]] std::size_t next_source(std::string_view text, std::size_t from) const {

@@ -11,6 +11,8 @@ struct Pieces {
   Buffer<Range> ranges;  ///< In order, and none empty.
   /// Whether the text carries on from an earlier one, so that its start gets no prefix.
   bool continues = false;
+  /// Whether nothing comes before the text, not even an added token.
+  bool opens_input = false;
   bool tracks_origins = false;
 
   Buffer<Range> matches;  ///< For a stage's own use.
