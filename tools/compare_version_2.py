@@ -51,7 +51,7 @@ def faults_of(tokload: Path, tokenizer: Any, natural: list[str], folder: Path) -
     relabelled.write_bytes(saved.read_bytes().replace(b'"2.0"', b'"1.0"', 1))
     for target, output in (("compiled", compiled), ("json", folder / "json" / "tokenizer.json")):
         output.parent.mkdir(exist_ok=True)
-        command = [tokload, "convert", saved, "--to", target, "-o", output]
+        command: list[Any] = [tokload, "convert", saved, "--to", target, "-o", output]
         subprocess.run(command, capture_output=True, check=True)
 
     reference = Tokenizer.from_file(saved).compile()

@@ -45,7 +45,7 @@ def main() -> None:
 
     about = "A user-defined piece scores a tenth for each byte but one."
     pieces = [(text, 0, USER_DEFINED) for text in ("ab", "bcd", "\u00e9a")]
-    pieces += normal(a=-0.05, b=-1, c=-0.01, d=-0.01, cd=-0.01, **{"\u00e9": -0.01})
+    pieces += normal(a=-0.05, b=-1, c=-0.01, d=-0.01, cd=-0.01) + [("\u00e9", -0.01, NORMAL)]
     record("user-defined", about, UNIGRAM, pieces, ["abcd", "\u00e9ab"])
 
     pieces = normal(a=-1, b=-2, c=-3, ab=-0.0, bc=0.0)
