@@ -1,9 +1,10 @@
 """Prints the numbers for a row of kKnown in include/tokload/detail/load/families/known_vocabularies.hpp.
 
-Usage: fingerprint.py FILE FIRST END, where FILE is a tokenizer.json, a GGUF or a rank file, and the
-ids from FIRST up to END are its ordinary tokens.
+Usage: fingerprint.py FILE FIRST END, where FILE is a tokenizer.json, a GGUF, a rank file or
+RWKV's list, and the ids from FIRST up to END are its ordinary tokens.
 """
 
+import ast
 import base64
 import json
 import sys
@@ -22,6 +23,13 @@ def spellings(path: Path) -> dict[int, str]:
         return {number: token for token, number in vocab.items()}
     if path.suffix == ".gguf":
         return dict(enumerate(GGUFReader(path).fields["tokenizer.ggml.tokens"].contents()))
+    if path.name.startswith("rwkv_vocab"):
+        tokens = {}
+        for line in path.read_bytes().splitlines():
+            token = ast.literal_eval(line[line.index(b" ") + 1 : line.rindex(b" ")].decode())
+            data = token.encode() if isinstance(token, str) else token
+            tokens[int(line.split()[0])] = data.decode("latin-1").translate(ALPHABET)
+        return tokens
     rows = map(bytes.split, path.read_bytes().splitlines())
     return {
         int(rank): base64.b64decode(token).decode("latin-1").translate(ALPHABET)

@@ -12,7 +12,7 @@ from fingerprint import fingerprint, spellings
 
 def main() -> None:
     path, first, end = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    if path.suffix == ".txt":
+    if path.name == "vocab.txt":
         tokens = {
             at: line.rstrip().decode() for at, line in enumerate(path.read_bytes().split(b"\n"))
         }

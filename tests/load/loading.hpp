@@ -81,6 +81,16 @@ inline void check_ids(const tokload::Result<tokload::Tokenizer>& result,
   }
 }
 
+/// Checks that the two agree on the start of each published text.
+inline void check_same_ids(const tokload::Tokenizer& tokenizer, const tokload::Tokenizer& source) {
+  for (const fs::path& path : list_folder(real_data() / "text")) {
+    INFO(path.filename());
+    const std::string whole = read_file(path);
+    const std::string text = whole.substr(0, whole.rfind('\n', 1 << 15));
+    CHECK((tokenizer.encode(text) == source.encode(text)));
+  }
+}
+
 inline bool has_note(const tokload::Tokenizer& tokenizer, std::string_view words) {
   const std::vector<std::string>& notes = tokenizer.info().notes;
   return std::any_of(notes.begin(), notes.end(),

@@ -26,6 +26,8 @@ enum class Format : std::uint8_t {
   BpeCodes,      ///< fastBPE's vocabulary and merges.
   Characters,    ///< A vocab.json alone.
   NoVocabulary,  ///< Only a config: ids are bytes or code points.
+  RwkvVocab,     ///< Such as rwkv_vocab_v20230424.txt.
+  Llama2c,       ///< llama2.c's tokenizer.bin.
 };
 
 enum class ModelKind : std::uint8_t {
@@ -176,10 +178,10 @@ struct Info {
 };
 
 constexpr const char* name_of(Format format) {
-  constexpr const char* kNames[] = {"tokenizer.json", "sentencepiece", "gguf",
-                                    "tiktoken",       "tekken",        "vocab.json+merges.txt",
-                                    "vocab.txt",      "compiled",      "bpe.codes",
-                                    "characters",     "no vocabulary"};
+  constexpr const char* kNames[] = {
+      "tokenizer.json",        "sentencepiece", "gguf",     "tiktoken",  "tekken",
+      "vocab.json+merges.txt", "vocab.txt",     "compiled", "bpe.codes", "characters",
+      "no vocabulary",         "rwkv",          "llama2.c"};
   return kNames[static_cast<std::size_t>(format)];
 }
 

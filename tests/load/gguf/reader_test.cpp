@@ -50,11 +50,16 @@ TEST_CASE("filler tokens are neither matched nor decoded") {
   CHECK(tokenizer.decode({520}).empty());
 }
 
+TEST_CASE("an infill token stops only if no key gives its role to another") {
+  const auto loaded = Gguf::of_case("gguf-infill-stops").set("fim_pad_token_id", 3).load();
+  CHECK(loaded.value().info().stop_ids == Ids{3, 4, 6, 7});
+}
+
 TEST_CASE("faults in a GGUF name their key") {
   const auto fresh = [] { return Gguf::of_case(kByteLevel); };
   check_refusal(load({{"m", fresh().bytes(1)}}), {"version 1"});
   check_refusal(load({{"m", fresh().bytes(3U << 24)}}), {"big-endian"});
-  check_refusal(fresh().set("model", "rwkv").load(), {"\"rwkv\""});
+  check_refusal(fresh().set("model", "hybriddna").load(), {"\"hybriddna\"", "llama, gpt2"});
   check_refusal(fresh().set("model", 1).load(), {"tokenizer.ggml.model must be a string"});
   check_refusal(fresh().set("tokens", "a").load(), {"tokens must be an array of strings"});
   check_refusal(fresh().set("bos_token_id", "a").load(), {"bos_token_id must be a number"});

@@ -26,12 +26,16 @@ TOKLOAD_COLD inline std::optional<std::string> literal_of(const spec::Pattern& p
 }
 
 TOKLOAD_COLD inline bool can_fold_bytes(const Spec& spec) {
+  if (spec.pre_tokenizers.empty() ||
+      !std::holds_alternative<spec::ByteLevel>(spec.pre_tokenizers.back())) {
+    return false;
+  }
+  if (const auto* pieces = std::get_if<spec::WordPiece>(&spec.model))
+    return pieces->is_plain_longest_match();
   const auto* bpe = std::get_if<spec::Bpe>(&spec.model);
   if (bpe == nullptr || bpe->byte_fallback || bpe->order == spec::Bpe::Order::Scores) return false;
   const std::string affixes = bpe->continuing_prefix + bpe->end_suffix;
-  return std::all_of(affixes.begin(), affixes.end(), [](char c) { return c > ' ' && c < 0x7F; }) &&
-         !spec.pre_tokenizers.empty() &&
-         std::holds_alternative<spec::ByteLevel>(spec.pre_tokenizers.back());
+  return std::all_of(affixes.begin(), affixes.end(), [](char c) { return c > ' ' && c < 0x7F; });
 }
 
 /// The mark must be a token, or else its bytes would show in byte fallback.

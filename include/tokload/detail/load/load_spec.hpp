@@ -15,7 +15,9 @@
 #include "tokload/detail/load/gguf/reader.hpp"
 #include "tokload/detail/load/infer/json_folder.hpp"
 #include "tokload/detail/load/infer/model_facts.hpp"
+#include "tokload/detail/load/llama2c/reader.hpp"
 #include "tokload/detail/load/no_vocabulary/reader.hpp"
+#include "tokload/detail/load/rwkv/reader.hpp"
 #include "tokload/detail/load/sentencepiece/reader.hpp"
 #include "tokload/detail/load/tekken/reader.hpp"
 #include "tokload/detail/load/tiktoken/reader.hpp"
@@ -28,8 +30,8 @@ namespace loading {
 
 /// By FileKind.
 inline constexpr Status (*kReaders[])(const Source&, Spec&) = {
-    read_json_folder, read_tekken,    read_sentencepiece, read_rank_file,
-    read_vocab_json,  read_vocab_txt, read_gguf,          read_compiled};
+    read_json_folder, read_tekken,     read_sentencepiece, read_rank_file, read_vocab_json,
+    read_vocab_txt,   read_rwkv_vocab, read_gguf,          read_llama2c,   read_compiled};
 
 inline Result<Spec> read_with(Status (*reader)(const Source&, Spec&), const Source& source) {
   const File& file = source.file;

@@ -44,6 +44,9 @@ class Evidence {
   [[nodiscard]] TokenId id_in_source(std::string_view text) const {
     return source_ ? source_->find(text) : kNoToken;
   }
+  [[nodiscard]] std::optional<bool> source_adds_prefix() const {
+    return source_ ? std::optional(source_->info().adds_prefix_space) : std::nullopt;
+  }
   /// Requires a source.
   [[nodiscard]] std::string source_name() const { return printable(source_->info().files[0]); }
 

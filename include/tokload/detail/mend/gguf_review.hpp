@@ -7,24 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "tokload/detail/load/infer/token_order.hpp"
-#include "tokload/detail/mend/gguf_evidence.hpp"
+#include "tokload/detail/mend/gguf_misreadings.hpp"
 #include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
 #include "tokload/detail/support/assert.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
-
-struct Review {
-  Findings findings;
-  std::vector<std::string> changes;
-  std::vector<std::string> obstacles;  ///< Problems that cannot be mended, and why.
-  Advice advice;                       ///< The option that would remove some of those.
-  std::vector<std::string> inputs;
-  /// The mended file is `header`, and then the original from `data_start`. Not with obstacles.
-  std::string header;
-  std::uint64_t data_start = 0;
-};
 
 class Reviewer {
  public:
@@ -40,7 +28,10 @@ class Reviewer {
   Status run(const std::filesystem::path& from) {
     tensors_ = keys_.metadata().tensors();
     if (!tensors_.table) return fail(ErrorCode::Malformed, {"is cut off in its table of tensors"});
-    TOKLOAD_TRY(read_tokens(from));
+    TOKLOAD_ASSIGN(const HeldModel held, read_tokens(from));
+    Misreadings misreadings(keys_, held, *evidence_, builder_, review_);
+    TOKLOAD_TRY(misreadings.review_keys());
+    tokens_changed_ = misreadings.review_types(tokens_);
     review_size();
     review_duplicates();
     review_roles();
@@ -52,13 +43,15 @@ class Reviewer {
     if (!review_.obstacles.empty()) return {};
 
     verify_order();
-    TOKLOAD_ASSIGN(const Tokenizer mended, load(builder_));
+    Builder as_run = builder_;
+    as_run.remove(tokenizer_key("eos_token_ids"));  // llama.cpp does not read it.
+    TOKLOAD_ASSIGN(const Tokenizer mended, load(as_run));
+    review_stop_ids(mended.info());
     review_template(mended);
     return assemble();
   }
 
  private:
-  using Parts = Findings::Parts;
   static constexpr Advice kGiveSource{
       Remedy::GiveSource,
       "give `repair` the tokenizer that the model was converted from, in RepairOptions::from"};
@@ -75,40 +68,25 @@ class Reviewer {
     return load_whole(Span<const MemoryFile>(&pairs, 1));
   }
 
-  /// These three settle the last finding.
-  void mended(Parts change) {
-    findings_.list.back().remedy = review_.changes.emplace_back(concat(change));
-  }
-  void unproven(std::string_view remedy) {
-    Finding& finding = findings_.list.back();
-    review_.obstacles.push_back(concat({finding.what, " ", finding.remedy = remedy}));
-  }
-  void unproven(Advice option) {
-    Finding& finding = findings_.list.back();
-    finding.remedy = as_sentence(option.words);
-    finding.needs = option.remedy;
-    review_.obstacles.push_back(finding.what);
-    review_.advice = option;
-  }
-
-  Status read_tokens(const std::filesystem::path& from) {
+  Result<HeldModel> read_tokens(const std::filesystem::path& from) {
     const std::optional<Model> model = find_model(keys_.text("model"));
     if (!model) {  // The reader says why, unless the file embeds JSON.
       TOKLOAD_TRY(load_whole(path_from_utf8(file_.path)));
       return fail_field(ErrorCode::Malformed, "tokenizer.ggml.model",
                         {"names no model, which llama.cpp needs"});
     }
-    model_ = *model;
+    TOKLOAD_ASSIGN(HeldModel held, read_held_model(keys_, *model, options_));
+    model_ = held.model;
     Spec listed;
     listed.format = Format::Gguf;
-    TOKLOAD_ASSIGN(listed.vocabulary, read_vocabulary(keys_, model_));
+    listed.vocabulary = held.vocabulary;
     tokens_ = stored_tokens(keys_);
     has_scores_ = keys_.numbers("scores") != nullptr;
     evidence_.emplace(path_from_utf8(file_.path), options_, std::move(listed),
                       !keys_.text(kEmbeddedJson, "").empty());
     TOKLOAD_TRY(evidence_->find_source(from));
     if (const Spec* source = evidence_->source()) review_.inputs = source->files;
-    return {};
+    return held;
   }
 
   /// The id under a role's key, if it is past the last of `size` tokens. -1 means none.
@@ -131,10 +109,13 @@ class Reviewer {
       witness =
           options_.model_vocab_size != 0 ? "the options give" : printable(size_key) + " declares";
     }
-    constexpr std::size_t kLlama2Tokens = 32000, kPhi3Rows = 32064;
-    if (rows == 0 && architecture == "phi3" && count >= kLlama2Tokens && count < kPhi3Rows) {
-      rows = kPhi3Rows;
-      witness = "Phi-3 models have";
+    // The family's usual size counts only if the list has just lost its padding.
+    constexpr std::size_t kMostPadding = 64;
+    const Family* family = families::of_architecture(architecture);
+    if (rows == 0 && family != nullptr && count < family->rows &&
+        count + kMostPadding >= family->rows) {
+      rows = family->rows;
+      witness = concat({family->title, " models have"});
     }
     constexpr const char* kRefusal =
         "llama.cpp and Ollama refuse the model: \"vocab size mismatch\", or "
@@ -143,7 +124,8 @@ class Reviewer {
       findings_.problem("vocab-size",
                         {"The file lists ", count, " tokens, and ", witness, " ", rows, " rows."},
                         {kRefusal});
-      if (rows > limits::kTokens) return unproven("No model has so many rows; convert it again.");
+      if (rows > limits::kTokens)
+        return review_.unproven("No model has so many rows; convert it again.");
       (rows > count ? pad(static_cast<std::size_t>(rows)) : trim(static_cast<std::size_t>(rows)));
     }
     if (declared != 0 && declared != rows) {
@@ -152,7 +134,7 @@ class Reviewer {
           {printable(size_key), " is ", declared, ", and ", witness, " ", rows, " rows."},
           {kRefusal});
       builder_.set_number(size_key, to_u32(rows));
-      mended({"Set ", printable(size_key), " to ", rows, "."});
+      review_.mended({"Set ", printable(size_key), " to ", rows, "."});
     }
   }
 
@@ -168,14 +150,14 @@ class Reviewer {
         tokens_.set(id, theirs.texts[id], static_cast<TokenKind>(theirs.types[id]),
                     theirs.scores[id]);
       }
-      return mended({"Add ", end - count, " tokens from ", evidence_->source_name(), ", and ",
-                     rows - end, " padding tokens."});
+      return review_.mended({"Add ", end - count, " tokens from ", evidence_->source_name(),
+                             ", and ", rows - end, " padding tokens."});
     }
     // A role among the missing ids shows that more than padding is gone.
     for (const char* role : {"bos", "eos", "eot", "eom"}) {
-      if (stray_id(role, count) && !stray_id(role, rows)) return unproven(kGiveSource);
+      if (stray_id(role, count) && !stray_id(role, rows)) return review_.unproven(kGiveSource);
     }
-    mended({"Pad the token list with ", rows - count, " unused tokens."});
+    review_.mended({"Pad the token list with ", rows - count, " unused tokens."});
   }
 
   void trim(std::size_t rows) {
@@ -185,11 +167,11 @@ class Reviewer {
     };
     const auto* const real = std::find_if_not(kinds.begin() + rows, kinds.end(), is_spare);
     if (real != kinds.end()) {
-      return unproven(
+      return review_.unproven(
           concat({quote(tokens_.texts[static_cast<std::size_t>(real - kinds.begin())]),
                   " has no row. Resize the embeddings, or remove the token, and convert again."}));
     }
-    mended({"Drop the last ", tokens_.size() - rows, " tokens, which are padding."});
+    review_.mended({"Drop the last ", tokens_.size() - rows, " tokens, which are padding."});
     tokens_.resize(rows);
     tokens_changed_ = true;
   }
@@ -233,7 +215,8 @@ class Reviewer {
     }
     if (count == 0) return;
     tokens_changed_ = true;
-    undecided ? unproven(kGiveSource) : mended({"Turn ", count, " repeated tokens into padding."});
+    undecided ? review_.unproven(kGiveSource)
+              : review_.mended({"Turn ", count, " repeated tokens into padding."});
   }
 
   void review_roles() {
@@ -248,22 +231,22 @@ class Reviewer {
           {"llama.cpp warns of a \"bad special token\", and takes a default id in its place."});
       if (source != nullptr && to_u32(source->roles.*role.id) < tokens_.size()) {
         builder_.set_number(key, to_u32(source->roles.*role.id));
-        mended({"Set ", key, " to ", source->roles.*role.id, ", from ", evidence_->source_name(),
-                "."});
+        review_.mended({"Set ", key, " to ", source->roles.*role.id, ", from ",
+                        evidence_->source_name(), "."});
       } else if (is_listed({"bos", "eos", "unknown", "seperator"}, role.name)) {
-        unproven(kGiveSource);
+        review_.unproven(kGiveSource);
       } else {
         builder_.remove(key);
-        mended({"Remove ", key, "."});
+        review_.mended({"Remove ", key, "."});
       }
     }
   }
 
   void review_order() {
     const bool has_merges = keys_.strings("merges") != nullptr;
-    const bool needs_merges = model_ == Model::Gpt2 || model_ == Model::Gemma4;
-    if (model_ == Model::Bert ||
-        (needs_merges ? has_merges : has_usable_scores(evidence_->vocabulary())))
+    const bool needs_merges = goes_by_merges(model_);
+    if (needs_merges ? has_merges
+                     : !goes_by_scores(model_) || has_usable_scores(evidence_->vocabulary()))
       return;
     if (needs_merges) {
       findings_.problem(
@@ -272,32 +255,33 @@ class Reviewer {
     } else {
       findings_.problem(
           has_scores_ ? "scores-flat" : "scores-missing",
-          {has_scores_ ? "Every ordinary token has the same score."
-                       : "The file has no tokenizer.ggml.scores."},
+          {has_ids_as_scores(keys_) ? "The score of each token is only its id."
+           : has_scores_            ? "Every ordinary token has the same score."
+                                    : "The file has no tokenizer.ggml.scores."},
           {"llama.cpp goes by scores alone, so it gives wrong ids, with no warning."});
     }
     const Result<Proven<Tokenizer>> order = evidence_->order(has_merges);
-    if (!order) return unproven(kGiveSource);
+    if (!order) return review_.unproven(kGiveSource);
     const Spec& right = spec_of(order->value);
     const auto* bpe = std::get_if<spec::Bpe>(&right.model);
     if (right.vocabulary.size() > tokens_.size() ||
         (model_ == Model::T5 ? order->value.info().model != ModelKind::Unigram : bpe == nullptr)) {
       findings_.list.back().what +=
           concat({" ", order->evidence, " has another kind or size of model."});
-      return unproven(kGiveSource);
+      return review_.unproven(kGiveSource);
     }
     order_ = order->value;
     if (needs_merges) {
       const std::vector<std::string> merges = merges_of(*bpe, right.vocabulary);
-      if (merges.empty()) return unproven(kGiveSource);
+      if (merges.empty()) return review_.unproven(kGiveSource);
       builder_.set_texts(tokenizer_key("merges"), merges);
-      return mended({"Restore ", merges.size(), " merges, from ", order->evidence, "."});
+      return review_.mended({"Restore ", merges.size(), " merges, from ", order->evidence, "."});
     }
     const TokenList scored = tokens_of(right, model_);
     std::copy_n(scored.scores.begin(), std::min(scored.size(), tokens_.size()),
                 tokens_.scores.begin());
     tokens_changed_ = has_scores_ = true;
-    mended({"Restore the scores, from ", order->evidence, "."});
+    review_.mended({"Restore the scores, from ", order->evidence, "."});
   }
 
   /// An embedded JSON, which may hold any model, is left out: llama.cpp reads only the lists.
@@ -355,9 +339,9 @@ class Reviewer {
     } else {
       return;
     }
-    if (!right) return unproven(kGiveSourceOrPattern);
+    if (!right) return review_.unproven(kGiveSourceOrPattern);
     builder_.set_text(tokenizer_key("pre"), right->value);
-    mended({"Set tokenizer.ggml.pre to ", right->value, ", from ", right->evidence, "."});
+    review_.mended({"Set tokenizer.ggml.pre to ", right->value, ", from ", right->evidence, "."});
   }
 
   void review_template(const Tokenizer& tokenizer) {
@@ -367,18 +351,40 @@ class Reviewer {
       facts.report_doubled_bos(findings_);
       const std::optional<std::string> text = facts.with_one_bos();
       if (text) builder_.set_text("tokenizer.chat_template", *text);
-      text ? mended({"Take one BOS out of the chat template."}) : unproven("Edit the template.");
+      text ? review_.mended({"Take one BOS out of the chat template."})
+           : review_.unproven("Edit the template.");
     }
-    if (const TokenId ender = facts.unheeded_turn_ender(); ender != kNoToken) {
-      facts.report_turn_ender(findings_, true);
-      const char* role = !keys_.number("eot_token_id")   ? "eot"
-                         : !keys_.number("eom_token_id") ? "eom"
-                                                         : nullptr;
-      if (role == nullptr)
-        return unproven("The keys for stop ids are all taken; give the runtime a stop string.");
-      builder_.set_number(role_key(role), to_u32(ender));
-      mended({"Set ", role_key(role), " to ", ender, "."});
+    const TokenId ender = facts.unheeded_turn_ender();
+    if (ender == kNoToken || std::count(new_stops_.begin(), new_stops_.end(), ender) != 0) return;
+    facts.report_turn_ender(findings_, true);
+    add_stop_id(ender);
+  }
+
+  void review_stop_ids(const Info& info) {
+    for (const TokenId id : listed_stop_ids(keys_, info.vocab_size)) {
+      if (std::binary_search(info.stop_ids.begin(), info.stop_ids.end(), id) ||
+          std::count(new_stops_.begin(), new_stops_.end(), id) != 0) {
+        continue;
+      }
+      findings_.problem(
+          "stop-id-unread", {"Only tokenizer.ggml.eos_token_ids names the stop id ", id, "."},
+          {"llama.cpp does not read that key, so the model runs on past its answer."});
+      if (!add_stop_id(id)) return;
     }
+  }
+
+  /// Settles the last finding. False if no key is left for the id.
+  bool add_stop_id(TokenId id) {
+    std::size_t used = new_stops_.size();
+    for (const char* role : {"eot", "eom"}) {
+      if (keys_.number(role_key(role), "") || used-- > 0) continue;
+      builder_.set_number(role_key(role), to_u32(id));
+      new_stops_.push_back(id);
+      review_.mended({"Set ", role_key(role), " to ", id, "."});
+      return true;
+    }
+    review_.unproven("The keys for stop ids are all taken; give the runtime a stop string.");
+    return false;
   }
 
   /// The table gives tensors' places from the start of the data, so it stays as it is.
@@ -417,6 +423,7 @@ class Reviewer {
   std::optional<Evidence> evidence_;
   TokenList tokens_;
   bool tokens_changed_ = false, has_scores_ = false;
+  std::vector<TokenId> new_stops_;
   std::optional<Tokenizer> order_;  // Set if merges or scores were taken from it.
 };
 

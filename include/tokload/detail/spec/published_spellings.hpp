@@ -44,6 +44,7 @@ inline constexpr PublishedSpelling kPublishedSpellings[] = {
     {"_<EOT>", kNoRole, kStopsGguf},
     {"[EOS]", kNoRole, kStopsGguf},
     {"[e~[", kNoRole, kStopsGguf},
+    {"<|ifm|im_end|>", kNoRole, kStopsGguf},
     {"<\xEF\xBD\x9C" "end\xE2\x96\x81of\xE2\x96\x81sentence\xEF\xBD\x9C>", kNoRole, kStopsGguf},
 
     {"<|fim_prefix|>", &Roles::fim_prefix},
@@ -73,18 +74,18 @@ inline constexpr PublishedSpelling kPublishedSpellings[] = {
     {"[MIDDLE]", &Roles::fim_middle},
     {"<|code_middle|>", &Roles::fim_middle},
 
-    {"<|fim_pad|>", &Roles::fim_pad},
-    {"<fim-pad>", &Roles::fim_pad},
-    {"<fim_pad>", &Roles::fim_pad},
+    {"<|fim_pad|>", &Roles::fim_pad, kStopsGguf},
+    {"<fim-pad>", &Roles::fim_pad, kStopsGguf},
+    {"<fim_pad>", &Roles::fim_pad, kStopsGguf},
 
-    {"<|fim_repo|>", &Roles::fim_repo},
-    {"<|repo_name|>", &Roles::fim_repo},
-    {"<fim-repo>", &Roles::fim_repo},
-    {"<REPO>", &Roles::fim_repo},
-    {"<reponame>", &Roles::fim_repo},
+    {"<|fim_repo|>", &Roles::fim_repo, kStopsGguf},
+    {"<|repo_name|>", &Roles::fim_repo, kStopsGguf},
+    {"<fim-repo>", &Roles::fim_repo, kStopsGguf},
+    {"<REPO>", &Roles::fim_repo, kStopsGguf},
+    {"<reponame>", &Roles::fim_repo, kStopsGguf},
     {"<repo_name>", &Roles::fim_repo},
 
-    {"<|file_sep|>", &Roles::fim_separator},
+    {"<|file_sep|>", &Roles::fim_separator, kStopsGguf},
     {"<file_sep>", &Roles::fim_separator},
     {"<|file_separator|>", &Roles::fim_separator},
 };

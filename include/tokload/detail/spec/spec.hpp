@@ -70,9 +70,16 @@ struct Unigram {
 };
 
 struct WordPiece {
+  static constexpr std::uint32_t kAnyLength = UINT32_MAX;
+
   TokenId unk = kNoToken;
   std::string continuing_prefix;
   std::uint32_t max_word_chars = 100;
+
+  /// Whether it takes the longest match wherever it stands, and so has no need of words.
+  [[nodiscard]] bool is_plain_longest_match() const {
+    return unk == kNoToken && continuing_prefix.empty() && max_word_chars == kAnyLength;
+  }
 };
 
 /// One token a word. SentencePiece's word and char models are this too.

@@ -29,17 +29,14 @@ class Writer {
       return fail(ErrorCode::Unsupported,
                   {"GGUF cannot express a model of whole words or characters"});
     }
-    const Model model = info_.model == ModelKind::WordPiece     ? Model::Bert
-                        : info_.model == ModelKind::Unigram     ? Model::T5
-                        : info_.spelling == Spelling::ByteLevel ? Model::Gpt2
-                                                                : Model::Llama;
+    const Model model = choose_model();
     TokenList tokens = tokens_of(spec_, model);
     tokens.resize(std::max(tokens.size(), spec_.model_vocab_size));
     // llama.cpp needs an architecture that it knows, even to load only a vocabulary.
     builder_.set_text("general.architecture", "llama");
     builder_.set_number("llama.vocab_size", to_u32(tokens.size()));
-    builder_.set_text(tokenizer_key("model"), kModelNames[static_cast<int>(model)]);
-    tokens.write(builder_, true, model == Model::Llama || model == Model::T5);
+    builder_.set_text(tokenizer_key("model"), model_name(model));
+    tokens.write(builder_, true, goes_by_scores(model));
 
     if (const auto* bpe = std::get_if<spec::Bpe>(&spec_.model)) {
       if (!bpe->continuing_prefix.empty() || !bpe->end_suffix.empty()) {
@@ -48,8 +45,12 @@ class Writer {
       }
       if (model == Model::Gpt2) write_byte_level(*bpe);
     }
-    if (const auto* pieces = std::get_if<spec::WordPiece>(&spec_.model)) write_bert(*pieces);
-    if (model == Model::Llama || model == Model::T5) write_space_marks(model);
+    if (model == Model::Bert) write_bert(*std::get_if<spec::WordPiece>(&spec_.model));
+    if (model == Model::Rwkv) {
+      lose_stages("the normalizer", spec_.normalizers);
+      lose_stages("the pre-tokenizer", pre::cuts_of(spec_));
+    }
+    if (marks_spaces(model)) write_space_marks(model);
     write_framing(model);
     write_roles();
     write_chat_templates();
@@ -60,6 +61,14 @@ class Writer {
 
  private:
   static constexpr std::size_t kAlignment = 32;
+
+  [[nodiscard]] Model choose_model() const {
+    const bool is_byte_level = info_.spelling == Spelling::ByteLevel;
+    if (const auto* pieces = std::get_if<spec::WordPiece>(&spec_.model))
+      return is_byte_level && pieces->is_plain_longest_match() ? Model::Rwkv : Model::Bert;
+    if (info_.model == ModelKind::Unigram) return Model::T5;
+    return is_byte_level ? Model::Gpt2 : Model::Llama;
+  }
 
   void lose(std::initializer_list<MessagePart> what) { losses_.push_back(concat(what)); }
 
@@ -142,7 +151,7 @@ class Writer {
   /// Models whose text has U+2581 for each space.
   void write_space_marks(Model model) {
     spec::SentencePieceNormalizer own{{}, false, false, false, true, {}};
-    bool marks_spaces = false;
+    bool has_marks = false;
     std::vector<spec::Normalizer> other_normalizers;
     for (const spec::Normalizer& stage : write_nfc()) {
       const auto* replace = std::get_if<spec::Replace>(&stage);
@@ -158,7 +167,7 @@ class Writer {
         own.add_dummy_prefix = true;
       } else if (replace != nullptr && replace->content == utf8::kSpaceMark &&
                  same_pattern(replace->pattern, {" "})) {
-        marks_spaces = true;
+        has_marks = true;
       } else {
         other_normalizers.push_back(stage);
       }
@@ -167,20 +176,20 @@ class Writer {
     for (const spec::PreTokenizer& stage : spec_.pre_tokenizers) {
       const auto* split = std::get_if<spec::Split>(&stage);
       const auto* metaspace = std::get_if<spec::Metaspace>(&stage);
-      if (split != nullptr && marks_spaces && !split->invert && same_pattern(split->pattern, {" "}))
+      if (split != nullptr && has_marks && !split->invert && same_pattern(split->pattern, {" "}))
         continue;
       if (metaspace == nullptr || metaspace->replacement != utf8::kSpaceMark) {
         other_cuts.push_back(stage);
         continue;
       }
-      marks_spaces = true;
+      has_marks = true;
       if (metaspace->prepend == spec::Metaspace::Prepend::Never) continue;
       own.add_dummy_prefix = true;
       lose({"Metaspace's prefix, which is left out before a space, where a GGUF's never is"});
     }
     lose_stages("the normalizer", other_normalizers);
     lose_stages("the pre-tokenizer", other_cuts);
-    if (!marks_spaces) lose({"a model that is not byte-level and has no U+2581 for spaces"});
+    if (!has_marks) lose({"a model that is not byte-level and has no U+2581 for spaces"});
     if (own.whitespace_as_suffix) lose({"spaces at the ends of pieces"});
 
     const bool falls_back = info_.spelling == Spelling::ByteFallback;

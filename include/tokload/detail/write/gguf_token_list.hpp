@@ -107,10 +107,11 @@ inline TokenList tokens_of(const Spec& spec, Model model) {
     const std::string_view text = vocabulary.spellings()[id];
     if (text.empty() || to_u32(vocabulary.find(text)) != id) continue;
     TokenKind kind = vocabulary.kinds[id];
-    if (model != Model::Gpt2 && model != Model::Bert && parse_byte_token(text))
-      kind = TokenKind::Byte;
+    if (marks_spaces(model) && parse_byte_token(text)) kind = TokenKind::Byte;
     if (model != Model::Gpt2 && id == to_u32(spec.roles.unk)) kind = TokenKind::Unknown;
     list.set(id, text, kind, scores[id]);
+    if (model == Model::Rwkv && kind == TokenKind::Normal)
+      list.texts[id] = rwkv::escape_spelling(text);
     if (model != Model::Bert || kind != TokenKind::Normal) continue;
     const bool continues = starts_with(text, "##") && text.size() > 2;
     list.texts[id] = continues ? std::string(text.substr(2)) : concat({utf8::kSpaceMark, text});

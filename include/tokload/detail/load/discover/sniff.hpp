@@ -22,7 +22,9 @@ enum class FileKind : std::uint8_t {
   RankFile,
   VocabJson,
   VocabTxt,
+  RwkvVocab,
   Gguf,
+  Llama2c,
   Compiled,  // Last, so that a stale one never overrules its source.
   // Files that may accompany one.
   MergesTxt,
@@ -69,6 +71,12 @@ inline bool is_rank_file(std::string_view text) {
     }
   }
   return lines > 0;
+}
+
+/// Whether the first piece, after the length of the longest, is "<unk>" with the score 0.
+inline bool is_llama2c(std::string_view bytes) {
+  constexpr std::string_view kAfterLowBytes{"\0\0\0\0\0\0\5\0\0\0<unk>", 15};
+  return bytes.size() > 2 && starts_with(bytes.substr(2), kAfterLowBytes);
 }
 
 inline bool is_web_page(std::string_view text) {
@@ -128,6 +136,7 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
   if (starts_with(bytes, "GGUF")) return FileKind::Gguf;
   if (starts_with(bytes, kCompiledMagic)) return FileKind::Compiled;
   if (sniffing::is_sentencepiece(bytes)) return FileKind::SentencePiece;
+  if (sniffing::is_llama2c(bytes)) return FileKind::Llama2c;
   if (is_safetensors(bytes)) return FileKind::Weights;
   for (const std::string_view magic : {"PK\3\4"sv, "\x80\2"sv, "\x80\4"sv, "\x89HDF"sv,
                                        "\x93NUMPY"sv, "tjgg"sv, "lmgg"sv, "fmgg"sv}) {
@@ -143,6 +152,8 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
   if (text.empty()) return FileKind::Empty;
   if (starts_with(text, "version https://git-lfs")) return FileKind::LfsPointer;
   if (starts_with(text, "#version")) return FileKind::MergesTxt;
+  if (starts_with(text, R"(1 '\x00' 1)") || starts_with(text, R"(1 b'\x00' 1)"))
+    return FileKind::RwkvVocab;
   if (sniffing::is_web_page(text)) return FileKind::WebPage;
   if (text[0] == '{') return sniffing::kind_of_object(text);
   return sniffing::is_rank_file(text.substr(0, 4096)) ? FileKind::RankFile : FileKind::Other;
@@ -161,6 +172,7 @@ inline FileKind kind_by_name(std::string_view name) {
   }
   if (name == "vocab.json") return FileKind::VocabJson;
   if (name == "vocab.txt") return FileKind::VocabTxt;
+  if (starts_with(name, "rwkv_vocab") && ends_with(name, ".txt")) return FileKind::RwkvVocab;
   if (name == "merges.txt") return FileKind::MergesTxt;
   if (ends_with(name, ".tokload")) return FileKind::Compiled;
   return ends_with(name, ".gguf") ? FileKind::Gguf : FileKind::Other;

@@ -84,6 +84,7 @@ enum Trait : std::uint32_t {
   kHasTargetModel = 1U << 18,    ///< target.spm cuts the text of a translation.
   kRolesEatSpace = 1U << 19,     ///< Tokens with a role absorb the white space around them.
   kTrimsDecoded = 1U << 20,      ///< Decoded text loses the spaces at its end.
+  kNeedsBos = 1U << 21,          ///< Its tokenizer.json adds BOS, whatever the config says.
 };
 
 // The parts of a row. Each has a type of its own, so that a row names only those that it has.
@@ -102,6 +103,9 @@ struct Pre {
 };
 struct MaxLength {
   std::uint32_t ids;
+};
+struct Rows {
+  std::uint32_t count;  ///< Of the embeddings, in all its models.
 };
 struct Named {
   Words pairs;  ///< Each name, such as "question_token", and then its token.
@@ -194,7 +198,7 @@ struct Family {
   Span<const families::Condition> conditions;
   const char* numbering = nullptr;
   const char* needs = nullptr;
-  std::uint32_t max_length = 0;
+  std::uint32_t max_length = 0, rows = 0;
 
   /// Takes its parts in any order. It points to those that are passed by reference.
   template <class... Parts>
@@ -218,6 +222,7 @@ struct Family {
   constexpr void set(families::Numbering part) { numbering = part.file; }
   constexpr void set(families::Needs part) { needs = part.what; }
   constexpr void set(families::MaxLength part) { max_length = part.ids; }
+  constexpr void set(families::Rows part) { rows = part.count; }
   constexpr void set(const RoleSpellings& part) { roles = &part; }
   constexpr void set(const families::Frame& part) { frame = &part; }
   constexpr void set(const families::Head& part) { head = &part; }

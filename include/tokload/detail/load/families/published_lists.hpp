@@ -64,6 +64,9 @@ inline constexpr PublishedList kPublishedLists[] = {
     {"Qwen", Format::Tiktoken, 256, 151643,
      {0x95AE01C9, 0x6B83918D, 0xDD07B9DF, 0x829FA5B6, 0xE654DCF0, 0x900324B9, 0xB2816B3A,
       0xAC7DC08D, 0xFDFD6E03, 0x5BFC161B, 0x6B8354F3}},
+    {"RWKV", Format::RwkvVocab, 257, 65530,
+     {0x4B48AF8F, 0xE5E78D2C, 0x2682CE49, 0x8B42DF6C, 0xB23E6FF5, 0x64D61F7D, 0xFA24C941,
+      0x2B78E37B, 0x5A06F625}},
 };
 // clang-format on
 

@@ -87,7 +87,7 @@ inline constexpr Family kAll[] = {
     {"Llama", Sort::PieceBpe, kLlamaRoles, kAddsBos, kPadsLeft, kObeysLegacy, Classes{"Llama"},
      Types{"llama idefics idefics2 mistral mixtral"}},
     {"Phi-3", Sort::PieceBpe, kLlamaRoles, kAddsBos, kPadsLeft, kObeysLegacy, kTokensEatSpace,
-     Classes{"Llama"}, Types{"phi3"}, Architectures{"phi3"}},
+     Classes{"Llama"}, Types{"phi3"}, Architectures{"phi3"}, Rows{32064}},
     {"Code Llama", Sort::PieceBpe, Classes{"CodeLlama"}, Types{"code_llama"}, kLlamaRoles, kAddsBos,
      kPadsLeft,
      Named{"prefix_token \xE2\x96\x81<PRE> middle_token \xE2\x96\x81<MID> "
@@ -95,7 +95,7 @@ inline constexpr Family kAll[] = {
     {"Gemma", Sort::PieceBpe, kGemmaRoles, kAddsBos, kPadsLeft, kNoPrefixSpace, Classes{"Gemma"},
      Types{"gemma diffusion_gemma gemma2 gemma3 gemma3_text gemma3n gemma3n_text recurrent_gemma "
            "shieldgemma2 t5gemma zaya"},
-     Architectures{"gemma gemma2 gemma3 gemma3n gemma4 gemma-embedding"}},
+     Architectures{"gemma gemma2 gemma3 gemma3n gemma4 gemma-embedding"}, kNeedsBos},
     {"SigLIP 2", Sort::PieceBpe, Classes{"Siglip2"}, Types{"siglip2"}, kGemmaRoles, kLowercases,
      kPadsLeft},
     {"Ergo", Sort::PieceBpe, Classes{"Ergo"}, Types{"ergo"}, kErgoRoles},

@@ -11,8 +11,21 @@
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
 /// The values of tokenizer.ggml.model that are read.
-enum class Model : std::uint8_t { Llama, Gpt2, Bert, T5, Gemma4 };
-inline constexpr std::string_view kModelNames[] = {"llama", "gpt2", "bert", "t5", "gemma4"};
+enum class Model : std::uint8_t { Llama, Gpt2, Bert, T5, Gemma4, Rwkv, Whitespace };
+inline constexpr std::string_view kModelNames[] = {"llama",  "gpt2", "bert",      "t5",
+                                                   "gemma4", "rwkv", "whitespace"};
+
+constexpr std::string_view model_name(Model model) { return kModelNames[static_cast<int>(model)]; }
+
+/// Whether its tokens are SentencePiece's: text with U+2581 for a space, and bytes such as <0x0A>.
+constexpr bool marks_spaces(Model model) {
+  return model == Model::Llama || model == Model::T5 || model == Model::Gemma4;
+}
+
+constexpr bool goes_by_merges(Model model) {
+  return model == Model::Gpt2 || model == Model::Gemma4 || model == Model::Whitespace;
+}
+constexpr bool goes_by_scores(Model model) { return model == Model::Llama || model == Model::T5; }
 
 inline std::optional<Model> find_model(std::string_view name) {
   const auto* const found = std::find(std::begin(kModelNames), std::end(kModelNames), name);

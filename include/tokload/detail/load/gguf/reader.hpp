@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <string_view>
 
-#include "tokload/detail/load/gguf/tokens.hpp"
+#include "tokload/detail/load/gguf/charsmap.hpp"
 #include "tokload/detail/load/infer/casing.hpp"
+#include "tokload/detail/load/infer/gguf_habits.hpp"
+#include "tokload/detail/load/infer/gguf_model.hpp"
 #include "tokload/detail/load/infer/lost_order.hpp"
 #include "tokload/detail/load/infer/split_pattern.hpp"
+#include "tokload/detail/load/rwkv/reader.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
@@ -57,19 +60,30 @@ class Reader {
     }
     const std::optional<Model> known = find_model(name);
     if (!known) {
+      std::string names;
+      for (const std::string_view each : kModelNames)
+        names += concat({names.empty() ? "" : ", ", each});
       return fail_field(ErrorCode::Unsupported, "tokenizer.ggml.model",
-                        {"is ", quote(name), "; llama, gpt2, bert, t5 and gemma4 are read"});
+                        {"is ", quote(name), "; these are read: ", names});
     }
-    model_ = *known;
-    TOKLOAD_ASSIGN(spec_.vocabulary, read_vocabulary(keys_, model_));
+    named_ = *known;
+    TOKLOAD_ASSIGN(HeldModel held, read_held_model(keys_, named_, source_.options));
+    spec_.vocabulary = std::move(held.vocabulary);
+    model_ = held.model;
+    if (model_ != named_) {
+      spec_.notes.push_back(concat({"The file names the model ", name, ", and is read as ",
+                                    model_name(model_), ": ", held.evidence, "."}));
+    }
     read_roles(keys_, spec_);
-    add_usual_roles(spec_, model_);
+    add_usual_roles(spec_, held.numbered_as());
     TOKLOAD_TRY(add_listed_tokens(keys_, model_, spec_));
     if (keys_.flag("normalizer.nfc", false)) spec_.normalizers.push_back(spec::UnicodeForm::Nfc);
     switch (model_) {
       case Model::Gpt2: return read_gpt2();
       case Model::Bert: return read_bert();
       case Model::T5: return read_t5();
+      case Model::Rwkv: return read_rwkv();
+      case Model::Whitespace: return read_whitespace();
       default: return read_llama();
     }
   }
@@ -84,7 +98,7 @@ class Reader {
   TOKLOAD_COLD Status read_gpt2() {
     PatternClues clues;
     const std::string_view name = keys_.text("pre");
-    if (!name.empty() && name != "default") {  // Converters once wrote that for every model.
+    if (names_pattern(keys_)) {
       clues.stated = pre::find(name);
       if (clues.stated == nullptr && source_.options.pattern.empty()) {
         return fail_field(ErrorCode::MissingFact, "tokenizer.ggml.pre",
@@ -114,7 +128,9 @@ class Reader {
   TOKLOAD_COLD Status read_llama() {
     spec_.model = scored_bpe(spec_.roles.unk, has_bytes());
     const bool is_llama = model_ == Model::Llama;
-    const char* const lack = spec_.vocabulary.scores.empty() ? "no scores" : "only flat scores";
+    const char* const lack = has_ids_as_scores(keys_)          ? "only ids as scores"
+                             : spec_.vocabulary.scores.empty() ? "no scores"
+                                                               : "only flat scores";
     bool has_stages = false;
     if (has_usable_scores(spec_.vocabulary)) {
       spec_.notes.emplace_back("Pairs merge by the scores in the file.");
@@ -127,7 +143,7 @@ class Reader {
       TOKLOAD_ASSIGN(has_stages, recover_scores(spec_, source_, lack));
     }
     if (!has_stages) {
-      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(is_llama));
+      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(is_llama && usually_prefixes(keys_)));
       add_space_mark_decoders(spec_, prefixes);
     }
     frame(true, false);
@@ -138,7 +154,7 @@ class Reader {
     spec_.model =
         spec::Unigram{spec::Unigram::Dialect::SentencePiece, spec_.roles.unk, has_bytes()};
     if (has_usable_scores(spec_.vocabulary)) {
-      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(true));
+      TOKLOAD_ASSIGN(const bool prefixes, add_space_marks(usually_prefixes(keys_)));
       spec_.decoders.push_back(
           spec::SentencePieceDecoder{std::string(kUsualUnkSurface),
                                      prefixes,
@@ -147,20 +163,53 @@ class Reader {
     } else if (!adopt_sibling(spec_, source_, "the lost scores")) {
       return fail(ErrorCode::MissingFact,
                   {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
-                   "missing or flat"},
+                   "missing, flat or only ids"},
                   {Remedy::AddTokenizerJson, "put the model's tokenizer.json beside it"});
     }
-    frame(false, true);
+    frame(named_ == Model::Llama, named_ == Model::T5);
     return {};
   }
 
+  /// Control tokens stay only as added ones, since the longest match would find them in any text.
+  Status read_rwkv() {
+    const spec::Vocabulary& listed = spec_.vocabulary;
+    VocabularyBuilder ordinary(listed.size(), listed.spellings().bytes.size());
+    for (std::size_t id = 0; id < listed.size(); ++id) {
+      TOKLOAD_TRY(listed.kinds[id] == TokenKind::Normal ? ordinary.push_back(listed.spellings()[id])
+                                                        : ordinary.push_back("", TokenKind::Hole));
+    }
+    TOKLOAD_ASSIGN(spec_.vocabulary, std::move(ordinary).finish());
+    rwkv::add_stages(spec_);
+    frame(false, false);
+    return {};
+  }
+
+  /// The converter gives this name to BPE after tokenizer.json's Whitespace, with RoBERTa's class.
+  Status read_whitespace() {
+    const Entry* merges = keys_.strings("merges");
+    if (merges == nullptr)
+      return fail_field(ErrorCode::Malformed, "tokenizer.ggml.merges", {"is missing or empty"});
+    TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
+    bpe().unk = spec_.roles.unk;
+    if (lowers_case()) spec_.normalizers.push_back(spec::Lowercase{});
+    spec_.pre_tokenizers.push_back(spec::Whitespace{});
+    spec_.decoders.push_back(spec::JoinWithSpaces{});
+    frame(true, true);
+    return {};
+  }
+
+  bool lowers_case() {
+    const std::optional<double> stated = keys_.number("normalizer.lowercase");
+    return stated ? *stated != 0 : !is_cased(spec_);
+  }
+
   /// Adds the stages that turn spaces into U+2581. Returns whether they put one before the text.
-  TOKLOAD_COLD Result<bool> add_space_marks(bool usually_prefixes) {
+  TOKLOAD_COLD Result<bool> add_space_marks(bool by_default) {
     spec::SentencePieceNormalizer normalizer;
-    normalizer.add_dummy_prefix = keys_.flag("add_space_prefix", usually_prefixes);
+    normalizer.add_dummy_prefix = keys_.flag("add_space_prefix", by_default);
     normalizer.remove_extra_whitespaces = keys_.flag("remove_extra_whitespaces", false);
-    if (const Entry* charsmap = keys_.numbers("precompiled_charsmap")) {
-      normalizer.charsmap = table_of(charsmap->items);
+    if (const Entry* charsmap = keys_.metadata().find(kCharsmapKey)) {
+      TOKLOAD_ASSIGN(normalizer.charsmap, read_charsmap(*charsmap));
       for (std::size_t id = 0; id < spec_.vocabulary.size(); ++id) {
         if (spec_.vocabulary.kinds[id] != TokenKind::UserDefined) continue;
         normalizer.verbatim.emplace_back(spec_.vocabulary.spellings()[id]);
@@ -186,8 +235,7 @@ class Reader {
   }
 
   Status read_bert() {
-    const std::optional<double> lowercase = keys_.number("normalizer.lowercase");
-    const bool lowers = lowercase ? *lowercase != 0 : !is_cased(spec_);
+    const bool lowers = lowers_case();
     add_bert_stages(spec_, {true, true, keys_.flag("normalizer.strip_accents", lowers), lowers});
     const Roles& roles = spec_.roles;
     if (roles.cls != kNoToken && roles.sep != kNoToken) {
@@ -198,8 +246,8 @@ class Reader {
 
   TOKLOAD_COLD void frame(bool usually_bos, bool usually_ends) {
     const Roles& roles = spec_.roles;
-    // llama.cpp forces BOS on Gemma 4, whose first conversions wrongly turned it off.
-    const bool adds_bos = model_ == Model::Gemma4 || keys_.flag("add_bos_token", usually_bos);
+    const bool is_overruled = denies_bos_wrongly(keys_, model_, spec_);
+    const bool adds_bos = is_overruled || keys_.flag("add_bos_token", usually_bos);
     const bool adds_eos = keys_.flag("add_eos_token", usually_ends);
     if (adds_bos && adds_eos && roles.bos != kNoToken && roles.sep != kNoToken) {
       const bool doubles_sep = spec_.vocabulary.find("[SEP]") != roles.sep;
@@ -209,13 +257,15 @@ class Reader {
     }
     const bool is_stated = keys_.number("add_bos_token") || keys_.number("add_eos_token");
     add_plain_framing(spec_, adds_bos, adds_eos,
-                      is_stated ? "the file says" : "is usual for its kind; the file does not say");
+                      is_overruled ? "its family does, though the file says otherwise"
+                      : is_stated  ? "the file says"
+                                   : "is usual for its kind; the file does not say");
   }
 
   const Source& source_;
   Keys keys_;
   Spec& spec_;
-  Model model_ = Model::Llama;
+  Model named_ = Model::Llama, model_ = Model::Llama;  // By the file, and by its content.
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::gguf

@@ -8,9 +8,11 @@
 #include "tokload/detail/load/common/added_tokens.hpp"
 #include "tokload/detail/load/common/merge_resolver.hpp"
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
+#include "tokload/detail/load/families/table.hpp"
 #include "tokload/detail/load/families/usual_stages.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
 #include "tokload/detail/load/infer/gguf_tokens.hpp"
+#include "tokload/detail/load/rwkv/escapes.hpp"
 #include "tokload/detail/spec/byte_spelling.hpp"
 #include "tokload/detail/spec/published_spellings.hpp"
 
@@ -40,6 +42,12 @@ inline constexpr RoleName kRoleKeys[] = {
 /// The score that converters give an added token.
 inline constexpr float kAddedScore = -1000;
 
+/// Whether the family of the file's general.architecture has this trait.
+inline bool architecture_has(Keys& keys, families::Trait trait) {
+  const Family* family = families::of_architecture(keys.text("architecture", "general."));
+  return family != nullptr && family->has(trait);
+}
+
 /// A BERT GGUF marks the starts of words, where its source marks the continuations.
 inline std::string_view respell_word_piece(std::string_view token, TokenKind kind,
                                            Buffer<char>& out) {
@@ -48,15 +56,28 @@ inline std::string_view respell_word_piece(std::string_view token, TokenKind kin
   return token;
 }
 
+/// Ollama gives each token of a tokenizer.json its id as a score, and each filler -1.
+inline bool has_ids_as_scores(Keys& keys) {
+  const Entry* scores = keys.metadata().find(Keys::kTokenizer, "scores");
+  if (scores == nullptr || !scores->is_number() || scores->count < 2) return false;
+  for (std::size_t id = 0; id < scores->count; ++id) {
+    const double score = scores->number(id);
+    if (score != static_cast<double>(id) && (score != kOllamaFillerScore || id < 2)) return false;
+  }
+  return true;
+}
+
 TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Model model) {
   const Entry* tokens = keys.strings("tokens");
   const Entry* kinds = keys.numbers("token_type");
-  const Entry* scores =
-      model == Model::Llama || model == Model::T5 ? keys.numbers("scores") : nullptr;
+  const bool is_from_json = has_ids_as_scores(keys);
+  const Entry* stored_scores =
+      goes_by_scores(model) || is_from_json ? keys.numbers("scores") : nullptr;
+  const Entry* scores = is_from_json ? nullptr : stored_scores;
   TOKLOAD_TRY(keys.status());
   if (tokens == nullptr)
     return fail_field(ErrorCode::Malformed, "tokenizer.ggml.tokens", {"is missing or empty"});
-  for (const Entry* list : {kinds, scores}) {
+  for (const Entry* list : {kinds, stored_scores}) {
     if (list == nullptr || list->count >= tokens->count) continue;
     return fail_field(ErrorCode::Malformed, list->key,
                       {"has ", list->count, " entries for ", tokens->count, " tokens"});
@@ -70,10 +91,16 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_vocabulary(Keys& keys, Mod
     if (const double type = kinds != nullptr ? kinds->number(id) : 0; type != 1) {
       kind = type >= 2 && type <= 6 ? static_cast<TokenKind>(static_cast<int>(type))
                                     : guess_kind(token, model);
-      if (token.empty() || is_filler(token, id)) kind = TokenKind::Hole;
+      const double score = stored_scores != nullptr ? stored_scores->number(id) : 0;
+      if (token.empty() || is_filler(token, id, kind, score)) kind = TokenKind::Hole;
     }
     if (model == Model::Bert) token = respell_word_piece(token, kind, builder.spelling());
-    if (kind != TokenKind::Hole) {
+    if (model == Model::Rwkv && kind == TokenKind::Normal) {
+      if (!rwkv::spell_escaped(token, rwkv::Literal::Bytes, builder.spelling())) {
+        return fail_field(ErrorCode::Malformed, concat({tokens->key, "[", id, "]"}),
+                          {"has a bad escape: ", quote(token)});
+      }
+    } else if (kind != TokenKind::Hole) {
       cursor.rest().size() >= 16 ? builder.append_padded(token) : append(builder.spelling(), token);
     }
     TOKLOAD_TRY(builder.close(static_cast<std::int64_t>(id), kind));
@@ -131,8 +158,8 @@ TOKLOAD_COLD inline void read_roles(Keys& keys, Spec& spec) {
 /// a UserDefined token is the model's own unless it has the score that converters give added ones.
 TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec) {
   // The file cannot record these flags, but every model of these kinds has them.
-  const bool is_phi3 = model == Model::Llama && keys.text("architecture", "general.") == "phi3";
-  const bool mask_strips = model == Model::Gpt2 || model == Model::T5;
+  const bool eat_space = model == Model::Llama && architecture_has(keys, families::kTokensEatSpace);
+  const bool mask_strips = model == Model::Gpt2 || model == Model::T5 || model == Model::Whitespace;
 
   const spec::Vocabulary& vocabulary = spec.vocabulary;
   const Roles& roles = spec.roles;
@@ -142,7 +169,7 @@ TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec
     TokenRequest& request = requests.emplace_back(special_token(token, static_cast<TokenId>(at)));
     request.special = special;
     request.lstrip = mask_strips && request.id == roles.mask;
-    request.rstrip = is_phi3 && !is_listed({"<unk>", "<s>", "<|endoftext|>"}, token);
+    request.rstrip = eat_space && !is_listed({"<unk>", "<s>", "<|endoftext|>"}, token);
   };
   for (std::size_t id = 0; id < vocabulary.size(); ++id) {
     const TokenKind kind = vocabulary.kinds[id];
@@ -162,8 +189,20 @@ TOKLOAD_COLD inline Status add_listed_tokens(Keys& keys, Model model, Spec& spec
   return add_tokens(spec, std::move(requests));
 }
 
-/// The ids at which llama.cpp ends a generation: some by their keys, and others by their text.
+/// Ollama's list of the ids that end a generation, which llama.cpp does not read.
+inline std::vector<TokenId> listed_stop_ids(Keys& keys, std::size_t vocab_size) {
+  std::vector<TokenId> ids;
+  const Entry* list = keys.numbers("eos_token_ids");
+  for (std::size_t at = 0; list != nullptr && at < list->count; ++at) {
+    const double id = list->number(at);
+    if (id >= 0 && id < static_cast<double>(vocab_size)) ids.push_back(static_cast<TokenId>(id));
+  }
+  return ids;
+}
+
+/// Those, and the ids at which llama.cpp ends one: some by their keys, and others by their text.
 TOKLOAD_COLD inline void read_stop_ids(Keys& keys, Spec& spec) {
+  for (const TokenId id : listed_stop_ids(keys, spec.vocab_size())) spec.stop_ids.push_back(id);
   const TokenTable tokens(spec);
   const auto has = [&tokens](std::string_view token) { return tokens.find(token) != kNoToken; };
   // Beside these, the token ends a message, or is plain markup, but does not end the turn.
@@ -173,6 +212,9 @@ TOKLOAD_COLD inline void read_stop_ids(Keys& keys, Spec& spec) {
                                                                                        : "";
   for (const PublishedSpelling& known : kPublishedSpellings) {
     if (!known.stops_gguf || known.content == spared) continue;
+    // An infill token stops as the holder of its role, which a key may give to another.
+    if (known.role != kNoRole && known.role != &Roles::eot && spec.roles.*known.role != kNoToken)
+      continue;
     for (const AddedToken& token : spec.added_tokens) {
       if (token.content == known.content) spec.stop_ids.push_back(token.id);
     }

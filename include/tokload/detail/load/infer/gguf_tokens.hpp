@@ -11,16 +11,21 @@
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
-/// Converters fill spare embedding rows with "[PAD7]" at id 7, or 8 where ids are shifted.
-inline bool is_filler(std::string_view token, std::size_t id) {
+inline constexpr float kOllamaFillerScore = -1;
+
+/// Converters fill spare embedding rows with "[PAD7]" at id 7, or 8 where ids are shifted. Others
+/// count from the first spare row, and mark those tokens as unused, or by Ollama's score for them.
+inline bool is_filler(std::string_view token, std::size_t id, TokenKind kind, double score) {
   if (!starts_with(token, "[PAD") || token.back() != ']') return false;
   const std::optional<std::int64_t> number = parse_digits(token.substr(4, token.size() - 5));
-  return number && std::abs(*number - static_cast<std::int64_t>(id)) <= 1;
+  return number &&
+         (std::abs(*number - static_cast<std::int64_t>(id)) <= 1 || kind == TokenKind::Unused ||
+          (kind == TokenKind::UserDefined && score == kOllamaFillerScore));
 }
 
 /// For a file without token types.
 TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
-  if (model != Model::Gpt2 && parse_byte_token(token)) return TokenKind::Byte;
+  if (marks_spaces(model) && parse_byte_token(token)) return TokenKind::Byte;
   const bool is_control =
       is_marker(token) &&
       ((starts_with(token, "<|") && ends_with(token, "|>")) ||
@@ -30,7 +35,16 @@ TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
   return is_control ? TokenKind::Control : TokenKind::Normal;
 }
 
-/// llama.cpp has default ids for absent keys. They count only where the token is a special one.
+/// The ids that llama.cpp assumes for absent keys, in a model that goes by scores.
+inline Roles assumed_roles(Model model) {
+  Roles roles;
+  if (model == Model::Llama) roles.unk = 0, roles.bos = 1, roles.eos = 2;
+  if (model == Model::T5) roles.pad = 0, roles.eos = 1, roles.unk = 2;
+  return roles;
+}
+
+/// Fills the roles that no key names, by the usual spellings and ids. Those count only where the
+/// token is a special one.
 TOKLOAD_COLD inline void add_usual_roles(Spec& spec, Model model) {
   Roles& roles = spec.roles;
   const Table<TokenKind>& kinds = spec.vocabulary.kinds;
@@ -41,10 +55,12 @@ TOKLOAD_COLD inline void add_usual_roles(Spec& spec, Model model) {
   };
   assume(roles.unk, static_cast<std::size_t>(
                         std::find(kinds.begin(), kinds.end(), TokenKind::Unknown) - kinds.begin()));
-  if (model == Model::Llama) {
-    assume(roles.unk, 0), assume(roles.bos, 1), assume(roles.eos, 2);
-  } else if (model == Model::T5) {
-    assume(roles.pad, 0), assume(roles.eos, 1), assume(roles.unk, 2);
+  if (marks_spaces(model)) {
+    assume(roles.bos, to_u32(spec.vocabulary.find("<bos>")));
+    assume(roles.eos, to_u32(spec.vocabulary.find("<eos>")));
+    assume(roles.unk, to_u32(spec.vocabulary.find("<unk>")));
+    const Roles assumed = assumed_roles(model);
+    for (const RoleName& role : kRoleNames) assume(roles.*role.id, to_u32(assumed.*role.id));
   } else if (model == Model::Gpt2) {
     assume(roles.bos, spec.vocabulary.find("<|endoftext|>") == 11 ? 11 : kinds.size());
     assume(roles.eos, to_u32(spec.vocabulary.find("<|endoftext|>")));
