@@ -228,6 +228,27 @@ TOKLOAD_API tokload_status tokload_encodings_get(const tokload_encodings* encodi
                                                  size_t window, tokload_encoding* encoding);
 TOKLOAD_API void tokload_encodings_free(tokload_encodings* encodings);
 
+/* ---- Cutting a document into chunks that a model can take ---- */
+
+typedef struct tokload_chunk_options {
+  size_t size;
+  size_t max_tokens;  /* The budget, framing included. 0 is the model's own length. */
+  size_t overlap;     /* The most tokens that a chunk repeats of the one before it. */
+  size_t offset_unit; /* TOKLOAD_BYTES or the like. */
+  const tokload_encode_options* encode; /* How each chunk will be encoded. */
+} tokload_chunk_options;
+
+typedef struct tokload_chunk {
+  size_t begin, end;
+  size_t token_count; /* What it has when it is encoded alone, framing included. */
+} tokload_chunk;
+
+/* Gives ranges that cover the text, in order, and end at paragraphs, sentences or words. */
+TOKLOAD_API tokload_status tokload_chunk_text(const tokload_tokenizer* tokenizer, const char* text,
+                                              size_t size, const tokload_chunk_options* options,
+                                              tokload_chunk* chunks, size_t capacity,
+                                              size_t* chunk_count);
+
 /* ---- Encoding a text that grows or changes near its end ---- */
 
 typedef struct tokload_incremental tokload_incremental;
@@ -278,7 +299,8 @@ typedef struct tokload_stream_options {
   tokload_flag skip_special;
   const tokload_text* stop_strings; /* What may start one is held back; a match ends the stream. */
   size_t stop_string_count;
-  tokload_flag timestamps; /* As in tokload_decode_options. */
+  tokload_flag timestamps;      /* As in tokload_decode_options. */
+  tokload_flag clean_up_spaces; /* Likewise. Stop strings see the result. */
 } tokload_stream_options;
 
 typedef struct tokload_piece {

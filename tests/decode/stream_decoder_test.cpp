@@ -148,6 +148,32 @@ TEST_CASE("a stop string sees a skipped token that it holds, and no other") {
   }
 }
 
+TEST_CASE("a stream cleans up spaces as one call does") {
+  std::mt19937 random(6);
+  for (const DecoderList& stages : chains_to_try(random, 30)) {
+    const Decoding detokenizer = detokenizer_of(stages);
+    StreamState state(false, {});
+    state.tidier.emplace();
+    for (int round = 0; round < 50; ++round) {
+      const Ids ids = random_ids(random);
+      const std::string whole = detokenizer.decode(ids, {false, true}).value();
+      const std::string joined = join_whole_characters(pieces_of(detokenizer, state, ids));
+      CAPTURE(ids);
+      if (!testing::contains(whole, kBad)) REQUIRE(joined == whole);
+    }
+  }
+}
+
+TEST_CASE("stop strings see cleaned text, and a prompt's spaces are not given out") {
+  const Decoding gemma = detokenizer_like("gemma");
+  StreamState state(false, {"a."});
+  state.tidier.emplace();
+  CHECK(StreamDecoder(gemma, state).push(ids_of({kMark})[0]).value().empty());
+  REQUIRE(StreamDecoder(gemma, state).prime(ids_of({"b", kMark})));
+  CHECK(join_whole_characters(pieces_of(gemma, state, ids_of({"b", "a", kMark, ".", "b"}))) == "b");
+  CHECK(state.stopped_by == 0U);
+}
+
 TEST_CASE("an id out of range leaves a stream as it was") {
   const Decoding llama = detokenizer_like("llama");
   StreamState state(false, {});

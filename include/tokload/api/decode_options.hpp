@@ -21,6 +21,9 @@ struct StreamOptions {
   /// that holds a special token sees that token even if it is skipped.
   std::vector<std::string> stop_strings;
   bool timestamps = false;  ///< As in DecodeOptions.
+  /// Likewise. A space is held back until what follows it is known, and stop strings see the
+  /// result.
+  bool clean_up_spaces = false;
 };
 
 TOKLOAD_END_NAMESPACE

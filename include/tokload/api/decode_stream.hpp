@@ -21,6 +21,7 @@ class DecodeStream {
       : tokenizer_(std::move(tokenizer)),
         state_(options.skip_special, std::move(options.stop_strings)) {
     state_.timestamps = options.timestamps;
+    if (options.clean_up_spaces) state_.tidier.emplace();
   }
 
   /// Starts again after `prompt`, whose text is not given out. If the prompt ends inside a

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokload/api/chunk.hpp"
 #include "tokload/api/decode_options.hpp"
 #include "tokload/api/encode_options.hpp"
 #include "tokload/api/encoding.hpp"
@@ -86,6 +87,10 @@ class Tokenizer {
   Result<Encoding> encode_full(TextPair input, const FullOptions& options = {}) const;
   Result<std::vector<Encoding>> encode_full_batch(Span<const TextPair> inputs,
                                                   const FullOptions& options = {}) const;
+
+  /// Ranges that cover `text`, in order, each within the budget when it is encoded alone. They end
+  /// at a paragraph, or else a sentence, a line or a word, and never inside a character.
+  Result<std::vector<Chunk>> chunk(std::string_view text, const ChunkOptions& options = {}) const;
 
   /// The last position in `text` at which it can be cut, whatever follows it: the part before, and
   /// the rest with `continues`, encode to the ids of the whole. 0 if there is none. Some Unigram

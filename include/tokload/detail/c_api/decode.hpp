@@ -62,6 +62,8 @@ TOKLOAD_API tokload_status tokload_stream_new(const tokload_tokenizer* tokenizer
     if (!are_given(given.stop_strings, given.stop_string_count)) return null_option("stop_strings");
     StreamOptions converted;
     converted.skip_special = given.skip_special != 0;
+    converted.timestamps = given.timestamps != 0;
+    converted.clean_up_spaces = given.clean_up_spaces != 0;
     for (std::size_t at = 0; at < given.stop_string_count; ++at)
       converted.stop_strings.emplace_back(view_of(given.stop_strings[at]));
     return DecodeStream(tokenizer->tokenizer, std::move(converted));

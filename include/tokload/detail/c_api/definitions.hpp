@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tokload/detail/c_api/chat.hpp"
+#include "tokload/detail/c_api/chunk.hpp"
 #include "tokload/detail/c_api/decode.hpp"
 #include "tokload/detail/c_api/encode.hpp"
 #include "tokload/detail/c_api/encode_full.hpp"

@@ -39,7 +39,8 @@ static_assert(has_size<tokload_text>(2) && has_size<tokload_ids>(2) && has_size<
               has_size<tokload_offset>(0, 8) && has_size<tokload_special_token>(3) &&
               has_size<tokload_segment>(3) && has_size<tokload_input>(5) &&
               has_size<tokload_truncation>(2, 8) && has_size<tokload_padding>(3, 8) &&
-              has_size<tokload_named_tokens>(2) && has_size<tokload_origin>(2));
+              has_size<tokload_named_tokens>(2) && has_size<tokload_origin>(2) &&
+              has_size<tokload_chunk>(3));
 
 /// Some of them have padding, in which a new field would not change the size. It would fail here.
 inline void name_every_field() {

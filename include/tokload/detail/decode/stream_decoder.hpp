@@ -26,6 +26,7 @@ class StreamDecoder {
     state_.chain = std::move(chain);
     state_.text.clear();
     state_.given = 0;
+    if (state_.tidier) state_.tidier.emplace();
     state_.stops.reset();
     state_.stopped_by.reset();
     note_rest();
@@ -37,7 +38,7 @@ class StreamDecoder {
       return std::string_view();
     const auto text = state_.at_rest ? table_.text_of(id, state_.skip_special) : std::nullopt;
     if (TOKLOAD_UNLIKELY(!text)) return run_chain(Span<const TokenId>(&id, 1), false);
-    return state_.stops.empty() ? *text : give(*text, false);
+    return state_.stops.empty() && !state_.tidier ? *text : give(*text, false);
   }
 
   Result<std::string_view> flush() {
@@ -95,6 +96,7 @@ class StreamDecoder {
   /// special token that was left out after it.
   TOKLOAD_NOINLINE std::string_view give(std::string_view more, bool ends,
                                          std::string_view skipped = {}) {
+    if (state_.tidier) more = state_.tidier->feed(more, ends);
     std::string& text = state_.text;
     text.erase(0, state_.given);
     text += more;

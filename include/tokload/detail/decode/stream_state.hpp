@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "tokload/detail/decode/space_tidier.hpp"
 #include "tokload/detail/decode/stop_strings.hpp"
 #include "tokload/detail/stages/decoders/decoder_state.hpp"
 
@@ -22,6 +23,7 @@ struct StreamState {
   std::string owed;                 ///< The end of the prompt's text, which the chain still holds.
   std::string text;                 ///< What the last call gave out, and then what it held back.
   std::size_t given = 0;
+  std::optional<SpaceTidier> tidier;  ///< If spaces are cleaned up.
   StopStrings stops;
   std::optional<std::size_t> stopped_by;
 };

@@ -2,6 +2,7 @@
 
 #include "tokload/api/tokenizer.hpp"
 #include "tokload/detail/definitions/access.hpp"
+#include "tokload/detail/encode/chunking/chunker.hpp"
 #include "tokload/detail/encode/encode_batch.hpp"
 #include "tokload/detail/encode/encode_full.hpp"
 #include "tokload/detail/encode/input_job.hpp"
@@ -123,6 +124,11 @@ TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
   TOKLOAD_TRY(detail::for_each_run(inputs.size(), size_of, options, encode));
   if (options.padding) TOKLOAD_TRY(detail::pad(batch, *options.padding, info().roles.pad));
   return batch;
+}
+
+TOKLOAD_FUNCTION Result<std::vector<Chunk>> Tokenizer::chunk(std::string_view text,
+                                                             const ChunkOptions& options) const {
+  return detail::Chunker(pipeline_->encoder_for(options), text, options).run();
 }
 
 TOKLOAD_FUNCTION std::size_t Tokenizer::last_safe_cut(std::string_view text,

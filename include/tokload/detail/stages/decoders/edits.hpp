@@ -35,24 +35,30 @@ inline void replace_from(std::size_t begin, std::string_view pattern, std::strin
 /// Which library's tidying of the spaces before punctuation and contractions.
 enum class Tidying : std::uint8_t { Tokenizers, Transformers };
 
+struct TidyingRule {
+  std::string_view pattern, content;
+  bool only_in_tokenizers = false;
+
+  [[nodiscard]] bool is_in(Tidying tidying) const {
+    return !only_in_tokenizers || tidying == Tidying::Tokenizers;
+  }
+};
+
+/// In the order in which they apply.
+inline constexpr TidyingRule kTidyingRules[] = {
+    {" .", "."},   {" ?", "?"},     {" !", "!"},    {" ,", ","},
+    {" ' ", "'"},  {" n't", "n't"}, {" 'm", "'m"},  {" do not", " don't", true},
+    {" 's", "'s"}, {" 've", "'ve"}, {" 're", "'re"}};
+
 /// Tidies the bytes of `text` from `begin` on.
 inline void tidy_spaces(Tidying tidying, std::size_t begin, Buffer<char>& text) {
-  struct Rule {
-    std::string_view pattern, content;
-  };
-  static constexpr std::string_view kOnlyInTokenizers = " do not";
-  static constexpr Rule kRules[] = {
-      {" .", "."},   {" ?", "?"},     {" !", "!"},    {" ,", ","},
-      {" ' ", "'"},  {" n't", "n't"}, {" 'm", "'m"},  {kOnlyInTokenizers, " don't"},
-      {" 's", "'s"}, {" 've", "'ve"}, {" 're", "'re"}};
   // Most tokens are a word, after at most one space.
   const std::string_view part = view(text).substr(begin);
   const auto is_mark = [](char byte) { return byte >= ' ' && byte <= '?'; };
   if (part.size() < 2 || std::none_of(part.begin() + 1, part.end(), is_mark)) return;
 
-  for (const Rule& rule : kRules) {
-    if (tidying == Tidying::Transformers && rule.pattern == kOnlyInTokenizers) continue;
-    replace_from(begin, rule.pattern, rule.content, text);
+  for (const TidyingRule& rule : kTidyingRules) {
+    if (rule.is_in(tidying)) replace_from(begin, rule.pattern, rule.content, text);
   }
 }
 

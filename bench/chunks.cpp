@@ -1,0 +1,108 @@
+// Times chunking beside plain encoding, through C++ and C.
+//
+// Usage: bench_chunks MODEL TEXT... Prints a row of a Markdown table for each text: the MB/s of
+// plain encoding, and then chunking's speed over that for each budget and overlap. The text is cut
+// into documents of 64 KiB, and every pass starts with an empty word cache.
+
+#include <tokload/tokload.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <tokload/tokload.hpp>
+#include <vector>
+
+namespace {
+
+using Documents = std::vector<std::string_view>;
+
+constexpr std::size_t kDocumentBytes = 65536, kMostBytes = 2'000'000;
+constexpr int kPasses = 3;
+
+struct Setting {
+  std::size_t max_tokens, overlap;
+};
+constexpr Setting kSettings[] = {{128, 0}, {256, 32}, {512, 0}, {512, 64}, {2048, 256}};
+
+Documents documents_of(std::string_view text) {
+  Documents documents;
+  for (std::size_t at = 0, end = 0; at < std::min(text.size(), kMostBytes); at = end) {
+    end = std::min(at + kDocumentBytes, text.size());
+    while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
+    documents.push_back(text.substr(at, end - at));
+  }
+  return documents;
+}
+
+/// Of the best pass.
+template <class Call>
+double megabytes_a_second(const Documents& documents, const Call& call) {
+  double best = 0;
+  for (int pass = 0; pass < kPasses; ++pass) {
+    tokload::release_thread_memory();
+    tokload_release_thread_memory();
+    const auto start = std::chrono::steady_clock::now();
+    std::size_t bytes = 0;
+    for (const std::string_view document : documents) {
+      if (!call(document)) std::exit(1);
+      bytes += document.size();
+    }
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    best = std::max(best, static_cast<double>(bytes) / 1e6 / time.count());
+  }
+  return best;
+}
+
+void print_row(const tokload::Tokenizer& tokenizer, const tokload_tokenizer* handle,
+               const Documents& documents) {
+  std::vector<tokload::TokenId> ids(4 * kDocumentBytes);
+  std::vector<tokload_chunk> chunks(kDocumentBytes);
+  std::size_t count = 0;
+  const double plain = megabytes_a_second(
+      documents, [&](std::string_view text) { return !!tokenizer.encode_into(text, ids); });
+  const double plain_in_c = megabytes_a_second(documents, [&](std::string_view text) {
+    return tokload_encode(handle, text.data(), text.size(), nullptr, ids.data(), ids.size(),
+                          &count) == TOKLOAD_OK;
+  });
+  std::printf(" %.0f |", plain);
+  for (const Setting setting : kSettings) {
+    tokload::ChunkOptions options;
+    tokload_chunk_options c_options{};
+    c_options.size = sizeof c_options;
+    options.max_tokens = c_options.max_tokens = setting.max_tokens;
+    options.overlap = c_options.overlap = setting.overlap;
+    const double speed = megabytes_a_second(
+        documents, [&](std::string_view text) { return !!tokenizer.chunk(text, options); });
+    const double speed_in_c = megabytes_a_second(documents, [&](std::string_view text) {
+      return tokload_chunk_text(handle, text.data(), text.size(), &c_options, chunks.data(),
+                                chunks.size(), &count) == TOKLOAD_OK;
+    });
+    std::printf(" %.2f / %.2f |", speed / plain, speed_in_c / plain_in_c);
+  }
+  std::printf("\n");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc < 3) throw std::invalid_argument("usage: bench_chunks MODEL TEXT...");
+  const tokload::Tokenizer tokenizer = tokload::Tokenizer::load(argv[1]);
+  tokload_tokenizer* handle = nullptr;
+  if (tokload_load(argv[1], nullptr, &handle) != TOKLOAD_OK) return 1;
+  for (int at = 2; at < argc; ++at) {
+    std::ifstream file(argv[at], std::ios::binary);
+    if (!file) throw std::invalid_argument(std::string("cannot read ") + argv[at]);
+    const std::string text(std::istreambuf_iterator<char>(file), {});
+    std::printf("| %s | %s |", std::filesystem::path(argv[1]).filename().string().c_str(),
+                std::filesystem::path(argv[at]).stem().string().c_str());
+    print_row(tokenizer, handle, documents_of(text));
+  }
+  tokload_free(handle);
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
