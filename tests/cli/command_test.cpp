@@ -1,93 +1,9 @@
-// The built command, started through the shell as a user starts it.
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <termios.h>
-#include <unistd.h>
-
-#include "testing.hpp"
-#include "tokload/detail/support/json_writer.hpp"
-#include "tokload/tokload.hpp"
+// The built command.
+#include "cli/running.hpp"
 
 namespace command_test {
 
-using testing::contains;
-using tokload::TokenId;
-using tokload::detail::Json;
-namespace fs = std::filesystem;
-
-struct Outcome {
-  int status;
-  std::string out, err;
-};
-
-/// Runs a shell script in `folder`, with `tokload` on the path and no cache of models.
-/// The fixtures bert and gpt2 are copied there, and $fixtures is the folder of all.
-Outcome run(const std::string& script, std::string_view input = "",
-            const testing::TemporaryFolder& folder = {}) {
-  const auto word = [](const fs::path& path) {
-    std::string text = "'";
-    for (const char letter : path.string()) text += letter == '\'' ? "'\\''" : std::string{letter};
-    return text + "'";
-  };
-  folder.write("in", input);
-  const std::string line =
-      "cd " + word(folder.path()) +
-      " && export HOME=\"$PWD\" PATH=" + word(fs::path(TOKLOAD_COMMAND).parent_path()) +
-      ":\"$PATH\"; fixtures=" + word(TOKLOAD_FIXTURES) +
-      "; unset HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_HOME XDG_CACHE_HOME OLLAMA_MODELS"
-      "; cp -R \"$fixtures/pipelines/bert\" \"$fixtures/pipelines/gpt2\" .; (" +
-      script + ") <in >out 2>err";
-  const int status = std::system(line.c_str());
-  return {WEXITSTATUS(status), testing::read_file(folder.path() / "out"),
-          testing::read_file(folder.path() / "err")};
-}
-
-std::string output_of(const std::string& script, std::string_view input = "",
-                      const testing::TemporaryFolder& folder = {}) {
-  const Outcome outcome = run(script, input, folder);
-  CAPTURE(script, outcome.err);
-  CHECK(outcome.status == 0);
-  CHECK(outcome.err.empty());
-  return outcome.out;
-}
-
-/// What a script shows on a pseudo-terminal, which must be less than that holds unread.
-std::string shown_by(const std::string& script, std::string_view input = "") {
-  const int screen = posix_openpt(O_RDWR | O_NOCTTY);
-  REQUIRE((screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0));
-  const std::string device = ptsname(screen);
-  const int terminal = open(device.c_str(), O_RDWR | O_NOCTTY);
-  termios mode{};
-  REQUIRE(tcgetattr(terminal, &mode) == 0);
-  cfmakeraw(&mode);
-  tcsetattr(terminal, TCSANOW, &mode);
-  const std::string end = "(end)";
-  run("exec >" + device + " 2>&1; " + script + "; printf '" + end + "'", input);
-  std::string shown;
-  for (char byte = 0; !tokload::detail::ends_with(shown, end) && read(screen, &byte, 1) == 1;)
-    shown += byte;
-  close(terminal);
-  close(screen);
-  return shown.substr(0, shown.rfind(end));
-}
-
-void check_failure(int status, const char* message, const std::string& script,
-                   std::string_view input = "") {
-  const Outcome outcome = run(script, input);
-  CAPTURE(script, outcome.err);
-  CHECK(outcome.status == status);
-  CHECK(contains(outcome.err, message));
-}
-
-std::string join(const std::vector<TokenId>& ids, const char* separator = " ") {
-  std::string text;
-  for (const TokenId id : ids) text += (text.empty() ? "" : separator) + std::to_string(id);
-  return text;
-}
-
-tokload::Tokenizer load(const char* name) {
-  return tokload::Tokenizer::load(testing::fixture("pipelines") / name);
-}
+using namespace running;
 
 /// One field of the answers recorded for `bert`, as JSON lines.
 std::string recorded_lines(const char* field) {
@@ -123,6 +39,29 @@ TEST_CASE("--jsonl answers a line before the next is written") {
   CHECK(output_of("mkfifo to from; tokload encode bert --jsonl --count --threads 2 <to >from &"
                   "exec 3>to 4<from; echo '\"the\"' >&3; read a <&4; echo '\"\"' >&3; read b <&4;"
                   "exec 3>&-; wait; echo $a $b") == "3 2\n");
+}
+
+TEST_CASE("--jsonl keeps the order of many lines on many threads, up to the first bad one") {
+  std::string lines, counts;
+  for (std::size_t at = 0; at < 900; ++at) {
+    lines += '"' + std::string(at % 7, '.') + '"' + std::string(2000, ' ') + "\n";
+    counts += std::to_string(at % 7 + 2) + "\n";
+  }
+  const Outcome outcome =
+      run("tokload encode bert --jsonl --count --threads 4", lines + "1\n" + lines + "2\n");
+  CHECK((outcome.out == counts));
+  CHECK(contains(outcome.err, "line 901: "));
+}
+
+TEST_CASE("a bad line ends --jsonl though the writer stays") {
+  CHECK(output_of("mkfifo to; tokload encode bert --jsonl --threads 3 <to 2>log &"
+                  "exec 3>to; echo 1 >&3; wait $!; echo $?") == "1\n");
+}
+
+TEST_CASE("decode cleans up spaces if asked") {
+  const std::string call = "tokload encode gpt2 | tokload decode gpt2 --clean-up-spaces";
+  CHECK(output_of(call, "do n't , she 's ") == "don't, she's ");
+  CHECK(output_of(call + " --stream", "do n't , she 's ") == "don't, she's ");
 }
 
 TEST_CASE("encode takes an argument, standard input or files") {

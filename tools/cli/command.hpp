@@ -55,6 +55,7 @@ class Command {
 
 std::unique_ptr<Command> make_encode();
 std::unique_ptr<Command> make_decode();
+std::unique_ptr<Command> make_pack();
 std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_repair();

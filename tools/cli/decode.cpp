@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "command.hpp"
+#include "json_lines.hpp"
 #include "output.hpp"
 #include "platform.hpp"
 #include "reader.hpp"
@@ -30,10 +31,7 @@ Status parse_ids(std::string_view text, std::vector<TokenId>& ids) {
 /// Appends the ids that have arrived. False at the end.
 bool read_ids(Reader& reader, std::vector<TokenId>& ids) {
   const bool more = reader.read();
-  if (reader.position() == 0 &&
-      detail::starts_with(reader.window(), detail::utf8::kByteOrderMark)) {
-    reader.consume(detail::utf8::kByteOrderMark.size());
-  }
+  if (reader.position() == 0) reader.skip_byte_order_mark();
   // The last word may go on in the next read.
   const std::string_view window = reader.window();
   std::size_t size = window.find_last_of(kIdSeparators) + 1;
@@ -76,6 +74,9 @@ class Decode final : public Command {
     arguments.value("ID", "The ids; standard input if there are none", Arguments::Count::Repeated,
                     [this](const std::string& word) { words_.push_back(word); });
     arguments.flag("--skip-special", "Leave out special tokens", options_.skip_special);
+    arguments.flag("--clean-up-spaces",
+                   "Tidy as transformers does: \"do n't .\" becomes \"don't.\"",
+                   options_.clean_up_spaces);
     arguments.flag("--timestamps", "Write a transcript's timestamps", options_.timestamps);
     arguments.flag("--stream", "Feed the streaming decoder one id at a time", stream_);
     arguments.flag("--jsonl", "Read a JSON array on each line, and answer each in JSON", jsonl_);
@@ -86,7 +87,7 @@ class Decode final : public Command {
     if (!words_.empty()) {
       decode_arguments(tokenizer, out);
     } else if (jsonl_) {
-      decode_lines(tokenizer, out);
+      decode_lines(tokenizer);
     } else {
       decode_input(tokenizer, out);
     }
@@ -97,7 +98,8 @@ class Decode final : public Command {
 
  private:
   [[nodiscard]] DecodeStream make_stream(const Tokenizer& tokenizer) const {
-    return DecodeStream(tokenizer, {options_.skip_special, {}, options_.timestamps});
+    return DecodeStream(tokenizer,
+                        {options_.skip_special, {}, options_.timestamps, options_.clean_up_spaces});
   }
 
   Result<std::string> decode(const Tokenizer& tokenizer, Span<const TokenId> ids) const {
@@ -134,15 +136,14 @@ class Decode final : public Command {
     }
   }
 
-  void decode_lines(const Tokenizer& tokenizer, Output& out) const {
+  void decode_lines(const Tokenizer& tokenizer) const {
     Reader reader(kStandardInput);
-    for (JsonLines lines(reader); lines.next();) {
-      const Result<std::vector<TokenId>> ids = ids_of(lines.value());
-      const Result<std::string> text = ids ? decode(tokenizer, *ids) : ids.error();
-      if (!text) throw within(lines.place(), text.error());
-      out.json_string(*text) << "\n";
-      if (!lines.ready()) out.flush();
-    }
+    answer_json_lines(reader, 1, [&](const detail::Json& value, Output& out) -> Status {
+      TOKLOAD_ASSIGN(const std::vector<TokenId> ids, ids_of(value));
+      TOKLOAD_ASSIGN(const std::string text, decode(tokenizer, ids));
+      out.json_string(text) << "\n";
+      return {};
+    });
   }
 
   Source source_;

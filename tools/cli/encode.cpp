@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "command.hpp"
+#include "json_lines.hpp"
 #include "output.hpp"
+#include "parts.hpp"
 #include "platform.hpp"
 #include "progress.hpp"
 #include "reader.hpp"
@@ -118,7 +120,10 @@ class Encode final : public Command {
     for (const std::string& file : files_) {
       Reader reader(file);
       if (jsonl_) {
-        encode_lines(tokenizer, reader, out);
+        answer_json_lines(reader, options_.threads, [&](const detail::Json& value, Output& to) {
+          return value.is_string() ? print_json(tokenizer, value.string(), to)
+                                   : fail(ErrorCode::Malformed, {"expected a JSON string"});
+        });
       } else {
         TextPrinter printer(tokenizer, style(), out);
         check(encode_file(tokenizer, reader, printer), reader.name());
@@ -150,7 +155,7 @@ class Encode final : public Command {
   }
 
   Status encode_argument(const Tokenizer& tokenizer, Output& out) const {
-    if (jsonl_) return print_json(tokenizer, {*text_}, out);
+    if (jsonl_) return print_json(tokenizer, *text_, out);
     TextPrinter printer(tokenizer, style(), out);
     TOKLOAD_TRY(printer.add_part(*text_, 0, options_));
     printer.finish("");
@@ -159,14 +164,10 @@ class Encode final : public Command {
 
   /// Encodes up to the last safe cut of each block, so that memory does not grow with the file.
   Status encode_file(const Tokenizer& tokenizer, Reader& reader, TextPrinter& printer) const {
-    const auto fill = [&reader](std::size_t size) {
-      while (reader.window().size() < size) {
-        if (!reader.read()) return false;
-      }
-      return true;
-    };
     const std::size_t block = block_bytes();
-    if (!fill(block)) return printer.add_part(reader.window(), 0, options_);
+    while (reader.window().size() < block) {
+      if (!reader.read()) return printer.add_part(reader.window(), 0, options_);
+    }
 
     Progress progress(reader.name(), reader.total_bytes());
     const bool shows_progress = count_ || !is_terminal(stdout);
@@ -183,17 +184,10 @@ class Encode final : public Command {
           framing.rend() - std::find(framing.rbegin(), framing.rend() - 1, info.suffix_ids[0]) - 1);
     }
     printer.add_framing(Span<const TokenId>(framing).first(prefix_size));
-    for (bool more = true; more;) {
-      // What has no cut is searched again only once it has doubled, which keeps the time linear.
-      more = fill(std::min(block + 2 * reader.window().size(), limits::kTextBytes));
-      const std::string_view window = reader.window();
-      const std::size_t cut = more ? tokenizer.last_safe_cut(window, options) : window.size();
-      if (cut == 0 && window.size() >= limits::kTextBytes) {
-        return fail(ErrorCode::LimitExceeded, {"this tokenizer has no safe place to cut within ",
-                                               limits::kTextBytes, " bytes"});
-      }
-      if (cut == 0) continue;
-      TOKLOAD_TRY(printer.add_part(window.substr(0, cut), reader.position(), options));
+    while (!reader.has_ended()) {
+      TOKLOAD_ASSIGN(const std::size_t cut,
+                     read_to_safe_cut(reader, tokenizer, block, limits::kTextBytes));
+      TOKLOAD_TRY(printer.add_part(reader.window().substr(0, cut), reader.position(), options));
       reader.consume(cut);
       options.continues = true;
       if (shows_progress) progress.show(reader.position());
@@ -202,44 +196,18 @@ class Encode final : public Command {
     return {};
   }
 
-  /// Lines that have arrived share the threads. Each is answered before waiting for more.
-  void encode_lines(const Tokenizer& tokenizer, Reader& reader, Output& out) const {
-    Progress progress(reader.name(), reader.total_bytes());
-    const bool shows_progress = !is_terminal(stdout) && reader.total_bytes() > 0;
-    JsonLines lines(reader);
-    std::vector<std::string> batch;
-    for (std::uint64_t first_line = 0; lines.next();) {
-      if (!lines.value().is_string()) {
-        throw fail(ErrorCode::Malformed, {lines.place(), ": expected a JSON string"});
-      }
-      if (batch.empty()) first_line = lines.line();
-      batch.emplace_back(lines.value().string());
-      const bool waits = !lines.ready();
-      if (options_.threads != 1 && !waits) continue;
-      const Status printed = print_json(tokenizer, batch, out);
-      if (!printed) throw within(lines.place(first_line), printed.error());
-      batch.clear();
-      if (waits) out.flush();
-      if (waits && shows_progress) progress.show(reader.position());
-    }
-  }
-
-  Status print_json(const Tokenizer& tokenizer, const std::vector<std::string>& texts,
-                    Output& out) const {
+  Status print_json(const Tokenizer& tokenizer, std::string_view text, Output& out) const {
+    // Lines share the threads already, so only a long one is worth threads of its own.
+    FullOptions options = options_;
+    if (text.size() < kPartBytes) options.threads = 1;
     if (offsets_) {
-      const std::vector<TextPair> inputs(texts.begin(), texts.end());
-      TOKLOAD_ASSIGN(const auto encodings, tokenizer.encode_full_batch(inputs, options_));
-      for (const Encoding& encoding : encodings) {
-        (out << "{\"ids\": ").json_array(encoding.ids) << ", \"offsets\": ";
-        out.json_array(encoding.offsets, [&out](Offset offset) {
-          out << "[" << offset.begin << ", " << offset.end << "]";
-        }) << "}\n";
-      }
-      return {};
-    }
-    const std::vector<std::string_view> inputs(texts.begin(), texts.end());
-    TOKLOAD_ASSIGN(const auto encodings, tokenizer.encode_batch(inputs, options_));
-    for (const std::vector<TokenId>& ids : encodings) {
+      TOKLOAD_ASSIGN(const Encoding encoding, tokenizer.encode_full(text, options));
+      (out << "{\"ids\": ").json_array(encoding.ids) << ", \"offsets\": ";
+      out.json_array(encoding.offsets, [&out](Offset offset) {
+        out << "[" << offset.begin << ", " << offset.end << "]";
+      }) << "}\n";
+    } else {
+      TOKLOAD_ASSIGN(const std::vector<TokenId> ids, tokenizer.try_encode(text, options));
       (count_ ? out << ids.size() : out.json_array(ids)) << "\n";
     }
     return {};

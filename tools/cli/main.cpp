@@ -24,6 +24,7 @@ struct Subcommand {
 constexpr Subcommand kSubcommands[] = {
     {"encode", "Turn text into token ids", make_encode},
     {"decode", "Turn token ids into text", make_decode},
+    {"pack", "Encode a dataset into NumPy files for training", make_pack},
     {"inspect", "Say what a source holds, and why it was read that way", make_inspect},
     {"check", "Find what would break a load or change ids in common runtimes", make_check},
     {"repair", "Write a mended copy of a GGUF, or of a folder's tokenizer", make_repair},

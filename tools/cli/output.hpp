@@ -19,11 +19,15 @@ namespace tokload::cli {
 /// Standard output, in large writes. A write that fails throws Error.
 class Output {
  public:
-  Output() = default;
+  enum class Writes { AsItFills, OnFlush };
+
+  explicit Output(Writes writes = Writes::AsItFills) : writes_(writes) {}
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   /// What came before a failure is still written.
-  ~Output() { write(); }
+  ~Output() {
+    if (writes_ == Writes::AsItFills) write();
+  }
 
   /// A pipe or a file gets exactly `text`, and a terminal gets it with its controls escaped.
   Output& operator<<(std::string_view text) {
@@ -33,7 +37,7 @@ class Output {
   /// Writes `text` as it is. Any controls in it must be the command's own, such as its colours.
   Output& styled(std::string_view text) {
     append(buffer_, text);
-    if (buffer_.size() >= kWriteBytes) flush();
+    if (buffer_.size() >= kWriteBytes && writes_ == Writes::AsItFills) flush();
     return *this;
   }
 
@@ -84,6 +88,7 @@ class Output {
     return written && std::fflush(stdout) == 0;
   }
 
+  Writes writes_;
   detail::Buffer<char> buffer_;
   bool is_terminal_ = is_terminal(stdout);
 };

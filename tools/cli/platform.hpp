@@ -2,7 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <vector>
 
 namespace tokload::cli {
 
@@ -11,6 +15,16 @@ void use_binary_streams();
 
 /// Reads what has arrived, waiting only if nothing has. Gives 0 at the end, and -1 with errno set.
 std::ptrdiff_t read_some(std::FILE* file, char* bytes, std::size_t size);
+
+/// Whether `read_some` would return within a few milliseconds. Takes as long to tell.
+bool arrives_soon(std::FILE* file);
+/// 0 for a pipe or the like.
+std::uint64_t size_of_file(std::FILE* file);
+
+/// Runs `step` with Ctrl-C and other requests to stop held back. From then on, such a request
+/// removes the files that `step` returned before it ends the program. No other thread may be
+/// running.
+void without_interruption(const std::function<std::vector<std::filesystem::path>()>& step);
 
 bool is_terminal(std::FILE* stream);
 /// Columns of the terminal on standard output.

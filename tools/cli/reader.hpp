@@ -3,16 +3,18 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "tokload/detail/support/buffer.hpp"
-#include "tokload/detail/support/json_value.hpp"
 
 namespace tokload::cli {
 
 inline constexpr const char* kStandardInput = "-";
+
+std::uint64_t count_line_ends(std::string_view text);
 
 /// A window that moves over a file: `read` adds to its end, and `consume` drops its start.
 class Reader {
@@ -25,15 +27,20 @@ class Reader {
   [[nodiscard]] std::uint64_t total_bytes() const { return total_bytes_; }
   /// Where in the file the window starts.
   [[nodiscard]] std::uint64_t position() const { return position_; }
+  /// And on which line, from 1.
+  [[nodiscard]] std::uint64_t line() const { return line_; }
+  /// Whether the window reaches the end of the file.
+  [[nodiscard]] bool has_ended() const { return ended_; }
   /// Lasts until the next `read`.
   [[nodiscard]] std::string_view window() const { return view(buffer_).substr(start_); }
 
   /// Adds what has arrived, waiting if nothing has. False at the end of the file.
   bool read();
-  void consume(std::size_t size) {
-    start_ += size;
-    position_ += size;
-  }
+  void consume(std::size_t size);
+  /// Drops a byte order mark that the window starts with.
+  void skip_byte_order_mark();
+  /// `call` runs whenever `read` finds the writer slow, before it waits on.
+  void before_waiting(std::function<void()> call) { before_waiting_ = std::move(call); }
 
  private:
   struct Close {
@@ -45,34 +52,10 @@ class Reader {
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
   detail::Buffer<char> buffer_;
+  std::function<void()> before_waiting_;
   std::size_t start_ = 0;
-  std::uint64_t position_ = 0, total_bytes_ = 0;
+  std::uint64_t position_ = 0, line_ = 1, total_bytes_ = 0;
   bool ended_ = false;
-};
-
-/// A JSON value on each line. Blank lines are passed over.
-class JsonLines {
- public:
-  explicit JsonLines(Reader& reader) : reader_(reader) {}
-
-  /// Moves to the next value. False at the end.
-  bool next();
-  [[nodiscard]] const detail::Json& value() const { return document_.root(); }
-  /// Whether `next` would return without waiting for the writer.
-  [[nodiscard]] bool ready() const;
-
-  [[nodiscard]] std::uint64_t line() const { return line_; }
-  /// The file and the lines from `first_line` to this one, for messages.
-  [[nodiscard]] std::string place(std::uint64_t first_line) const;
-  [[nodiscard]] std::string place() const { return place(line_); }
-
- private:
-  /// With its line end; empty at the end of the file.
-  std::string_view next_line();
-
-  Reader& reader_;
-  detail::JsonDocument document_;
-  std::uint64_t line_ = 0;
 };
 
 }  // namespace tokload::cli

@@ -118,7 +118,7 @@ class JsonParser {
                                          " bytes, or leaves a quote or a bracket open"});
     }
     std::string line;
-    if (token_ != nullptr) {
+    if (token_ != nullptr && text_.find('\n') != text_.npos) {
       line = concat({" near line ", 1 + std::count(text_.data(), token_, '\n')});
     }
     return fail(ErrorCode::Malformed,

@@ -105,6 +105,23 @@ class OutputFile {
     return cannot_write(last_stream_error());
   }
 
+  /// Drops what was written after the first `size` bytes.
+  Status shrink_to(std::uintmax_t size) {
+    std::error_code error;
+    std::filesystem::resize_file(temporary_, size, error);
+    return error ? cannot_write(error) : move_to(SEEK_END);
+  }
+
+  /// Writes `bytes` over as many at the start.
+  Status rewrite_start(std::string_view bytes) {
+    TOKLOAD_TRY(move_to(SEEK_SET));
+    TOKLOAD_TRY(write(bytes));
+    return move_to(SEEK_END);
+  }
+
+  /// Its name until `commit`.
+  [[nodiscard]] const std::filesystem::path& temporary_path() const { return temporary_; }
+
   Status commit() {
     if (std::fclose(stream_.release()) != 0) return cannot_write(last_stream_error());
     std::error_code error;
@@ -145,6 +162,11 @@ class OutputFile {
   }
 
  private:
+  Status move_to(int which_end) {
+    return std::fseek(stream_.get(), 0, which_end) == 0 ? Status()
+                                                        : cannot_write(last_stream_error());
+  }
+
   /// Spares the writing of a file that `commit` would refuse. A link is replaced, and not followed.
   [[nodiscard]] Status check_place() const {
     std::error_code ignored;

@@ -24,13 +24,19 @@ class OutputFiles {
   }
 
   Status add(const std::filesystem::path& path, std::string_view bytes) {
+    TOKLOAD_ASSIGN(OutputFile* const file, open(path));
+    return file->write(bytes);
+  }
+
+  /// Adds a file for the caller to write.
+  Result<OutputFile*> open(const std::filesystem::path& path) {
     std::filesystem::path folder;
     for (const std::filesystem::path& part : path.parent_path()) {
       std::error_code ignored;  // Opening the file reports it.
       if (std::filesystem::create_directory(folder /= part, ignored)) folders_.push_back(folder);
     }
     TOKLOAD_TRY(files_.emplace_front(path, replaces_).open());
-    return files_.front().write(bytes);
+    return &files_.front();
   }
 
   /// The file that was added first takes its name last, so whoever finds it finds the others.
