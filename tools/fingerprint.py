@@ -1,4 +1,4 @@
-"""Prints the numbers for a row of kKnown in include/tokload/detail/load/families/known_vocabularies.hpp.
+"""Prints the numbers for a row of kKnown in detail/load/families/known_vocabularies.hpp.
 
 Usage: fingerprint.py FILE FIRST END, where FILE is a tokenizer.json, a GGUF, a rank file or
 RWKV's list, and the ids from FIRST up to END are its ordinary tokens.
