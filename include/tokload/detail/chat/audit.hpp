@@ -116,12 +116,17 @@ class Audit {
   /// The parameters are left out, for speed.
   Value for_tool(const Value& function) {
     if (!get(function, "name").is(Kind::String)) return function;
+    if (!no_parameters_.is(Kind::Dict)) {
+      no_parameters_ = with(new_dict(context_), "type", String("object"));
+      put(context_, no_parameters_.dict(), String("properties"), new_dict(context_));
+      put(context_, no_parameters_.dict(), String("required"), List());
+    }
     const Value tool = with(function, "name", next_number(Said::Tool));
-    if (!get(tool, "parameters").is(Kind::Dict)) return tool;
-    Value schema = with(new_dict(context_), "type", String("object"));
-    schema = with(with(schema, "properties", new_dict(context_)), "required", List());
-    const Value brief = with(tool, "parameters", schema);
-    return is_true(get(tool, "description")) ? with(brief, "description", String("-")) : brief;
+    if (get(tool, "parameters").is(Kind::Dict))
+      put(context_, tool.dict(), String("parameters"), no_parameters_);
+    if (is_true(get(tool, "description")))
+      put(context_, tool.dict(), String("description"), String("-"));
+    return tool;
   }
 
   Value for_call(const Value& call, Said said) {
@@ -268,6 +273,7 @@ class Audit {
   std::optional<String> prompt_;
   std::vector<Piece> pieces_;
   std::vector<std::size_t> printed_;  ///< Parts that came out as Python or JSON values.
+  Value no_parameters_;
   std::size_t blemishes_ = 0;
   std::size_t left_out_ = kNowhere, count_ = 0, at_ = 0;  ///< While a stand-in is made.
 };

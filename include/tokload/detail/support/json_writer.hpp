@@ -17,7 +17,13 @@ inline void append_json_escaping(std::string& json, std::string_view text, char3
     json += "\\u" + hex_digits(unit, 4, LetterCase::Lower);
   };
   json += '"';
+  const auto is_literal = [](char c) { return c >= 0x20 && c < 0x7F && c != '"' && c != '\\'; };
   while (!text.empty()) {
+    std::size_t literal = 0;
+    while (literal < text.size() && is_literal(text[literal])) ++literal;
+    json.append(text.data(), literal);
+    text.remove_prefix(literal);
+    if (text.empty()) break;
     const utf8::Char next = utf8::decode_checked(text);
     const char32_t code = next.code == utf8::kInvalid ? 0xFFFD : next.code;
     if (code >= 0x20 && code != '"' && code != '\\' && (code < 0x7F || code > last_escaped)) {

@@ -31,16 +31,29 @@ class JsonPrinter {
 
   String print(const Value& value) && {
     write(value, 0);
+    flush();
     return out_;
   }
 
  private:
+  /// JSON comes in tiny pieces, so those of one origin are gathered before they join `out_`.
+  std::string& pending(Origin origin) {
+    if (origin != origin_ || pending_.size() > 4096) flush();
+    origin_ = origin;
+    return pending_;
+  }
+  void flush() {
+    context_.append(out_, {pending_, origin_});
+    pending_.clear();
+  }
+  void emit(const String& text) { pending(text.overall_origin()) += text.view(); }
+
   void write(const Value& value, std::size_t depth) {
     const Context::Level level(context_);
     if (!level) return;
     const bool is_dict = value.is(Kind::Dict);
     if (!is_dict && !value.is_list_or_tuple())
-      return value.is(Kind::String) ? quoted(value.string()) : context_.append(out_, spell(value));
+      return value.is(Kind::String) ? quoted(value.string()) : emit(spell(value));
 
     const Value* members = !is_dict ? value.list().data
                            : sorts_ ? sorted(value.dict())
@@ -61,8 +74,8 @@ class JsonPrinter {
     punctuate(value, is_dict ? "}" : "]");
   }
 
-  TOKLOAD_NOINLINE void punctuate(const Value& container, const String& mark) {
-    context_.append(out_, {mark.view(), container.origin | mark.overall_origin()});
+  void punctuate(const Value& container, const String& mark) {
+    pending(container.origin | mark.overall_origin()) += mark.view();
   }
 
   TOKLOAD_NOINLINE void break_line(const Value& container, std::size_t depth) {
@@ -83,16 +96,18 @@ class JsonPrinter {
   }
 
   TOKLOAD_NOINLINE void quoted(String text) {
-    const String mark(std::string_view("\""), text.overall_origin());
-    context_.append(out_, mark);
-    while (text.size != 0 && context_.ok()) {
+    if (!context_.spend(1 + text.size / 2)) return;
+    if (text.block == nullptr)
+      return append_json_string(pending(text.origin), text.view(), ascii_only_);
+    const Origin of_marks = text.overall_origin();
+    pending(of_marks) += '"';
+    while (text.size != 0 && context_.spend()) {
       const String run = text.take_run();
-      context_.spend(run.size / 2);
-      scratch_.clear();
-      append_json_string(scratch_, run.view(), ascii_only_);
-      context_.append(out_, String(scratch_, run.origin).slice(1, scratch_.size() - 1));
+      std::string escaped;
+      append_json_string(escaped, run.view(), ascii_only_);
+      pending(run.origin).append(escaped, 1, escaped.size() - 2);
     }
-    context_.append(out_, mark);
+    pending(of_marks) += '"';
   }
 
   /// Keys and values by turns, in the order of the keys.
@@ -112,7 +127,8 @@ class JsonPrinter {
   bool ascii_only_, indents_, sorts_;
   String indent_, comma_ = ", ", colon_ = ": ";
   String out_;
-  std::string scratch_;
+  std::string pending_;
+  Origin origin_ = Origin::Trusted;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::chat
