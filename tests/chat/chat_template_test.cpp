@@ -208,6 +208,19 @@ TEST_CASE("options change what is trusted") {
   }
 }
 
+TEST_CASE("a model's named tokens are variables, unless the request has its own") {
+  const ChatTemplate chat =
+      ChatTemplate::load(Tokenizer::load(testing::fixture("cases/chat-named-tokens")));
+  const auto recorded = testing::read_json(testing::fixture("cases/chat-named-tokens/case.json"));
+  const auto part = [](const char* type) { return ChatObject{{"type", type}}; };
+  ChatObject text = part("text");
+  text.emplace_back("text", "the harbour");
+  ChatRequest request{{{"user", ChatList{part("image"), part("audio"), text}}}};
+  CHECK(chat.encode(request).value() == testing::ids_in(recorded["chat"]["ids"]));
+  request.variables = {{"image_token", "!"}};
+  CHECK(chat.render(request).value().text == "!the harbour<|end|>");
+}
+
 TEST_CASE("added tokens that a caller's template uses are markup") {
   CHECK(count_of("<note>", question("<note>")) == 1);
   CHECK(count_of("<note>", question("<note>"), with_template("<note>{{ messages[0].content }}")) ==

@@ -3,7 +3,7 @@
 
 #include "exercise.hpp"
 #include "fuzz/targets.hpp"
-#include "tokload/detail/chat/renderer.hpp"
+#include "tokload/detail/chat/prompt_encoder.hpp"
 #include "tokload/tokload.hpp"
 
 namespace fuzz {
@@ -39,6 +39,16 @@ void chat_template(std::string_view input) {
   }
 
   if (!prompt) return;
+  EncodeOptions bare;
+  bare.add_special = false;
+  const detail::chat::PromptEncoder encoder(*renderer,
+                                            detail::Access::pipeline(tokenizer).encoder(), bare);
+  const ChatFullOptions fitting{static_cast<std::size_t>(random() % 256), true};
+  if (const Result<ChatEncoding> fitted = encoder.encode_full(request, fitting)) {
+    require(fitted->assistant_mask.size() == fitted->ids.size() &&
+                fitted->ids.size() <= fitting.max_tokens,
+            "a fitted prompt is too long, or its mask has another length");
+  }
   std::uint32_t end = 0;
   for (const Offset plain : prompt->plain) {
     require(plain.begin >= end && plain.begin < plain.end && plain.end <= prompt->text.size(),
