@@ -68,7 +68,17 @@ TEST_CASE("a class that misleads a runtime is a problem") {
   wrong["config.json"] = R"({"model_type": "deepseek_v3"})";
   finds("?class-contradicts-model", wrong);
   finds("class-hides-model", files_of("seed-unigram-generic-class"));
-  finds("", llama({{"tokenizer_config.json", R"({"tokenizer_class": "LlamaTokenizerFast"})"}}));
+  finds("?class-rebuilds-stages", llama({{"tokenizer_config.json", R"({"tokenizer_class": "LlamaTokenizerFast"})"}}));
+}
+
+TEST_CASE("a class whose stages differ from the file's is a remark that shows a text") {
+  Files files{{"tokenizer.json", read_file(fixture("pipelines/llama3/tokenizer.json"))},
+              {"tokenizer_config.json", R"({"tokenizer_class": "GPT2Tokenizer"})"}};
+  const TemporaryFolder folder;
+  for (const auto& [name, bytes] : files) folder.write(name, bytes);
+  CHECK(contains(findings_in(folder.path()), "?class-rebuilds-stages"));
+  folder.write("tokenizer.json", read_file(fixture("pipelines/gpt2/tokenizer.json")));
+  CHECK_FALSE(contains(findings_in(folder.path()), "class-rebuilds-stages"));
 }
 
 TEST_CASE("empty merges and flat scores are problems") {

@@ -88,7 +88,9 @@ TOKLOAD_COLD inline Result<Spec> load_file(const Folder& folder, std::string_vie
     return file.blame(fail(ErrorCode::MissingFact, {"has no vocab.json beside it"}));
   }
   if (!is_tokenizer(kind)) return file.blame(explain(kind, file.bytes));
-  return loading::read(folder, {file, kind}, options);
+  Result<Spec> spec = loading::read(folder, {file, kind}, options);
+  if (spec || !is_listed({"tokenizer_config.json", "config.json"}, name)) return spec;
+  return loading::read_config_alone(folder, options, spec.error());
 }
 
 TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOptions& options) {

@@ -9,6 +9,7 @@
 #include "tokload/detail/load/infer/known_vocabulary.hpp"
 #include "tokload/detail/load/infer/token_order.hpp"
 #include "tokload/detail/mend/classes.hpp"
+#include "tokload/detail/mend/probes.hpp"
 #include "tokload/detail/mend/sidecar_review.hpp"
 #include "tokload/detail/mend/template_facts.hpp"
 
@@ -34,6 +35,7 @@ class SourceReviewer {
     review_duplicates();
     if (info_.format == Format::TokenizerJson) {
       review_class(sidecars);
+      review_rebuilding(sidecars);
       TOKLOAD_TRY(review_merge_style());
     }
     const TemplateFacts facts(tokenizer_);
@@ -147,6 +149,24 @@ class SourceReviewer {
       finding.fix.emplace(convert_).options.tokenizer_class =
           info_.model == ModelKind::Unigram ? "XLMRobertaTokenizer" : "BertTokenizer";
     }
+  }
+
+  void review_rebuilding(const Sidecars& sidecars) {
+    const std::optional<Spec> rebuilt = as_class_builds_it(sidecars, spec_of(tokenizer_));
+    if (!rebuilt) return;
+    const Result<Tokenizer> other = build_tokenizer(*rebuilt, Keep::WhatRuns);
+    if (!other) return;
+    std::optional<std::string> difference = find_difference(tokenizer_, *other, Probes::Text);
+    if (!difference) difference = Prober(tokenizer_, *other).try_added_tokens(info_.added_tokens);
+    if (!difference) return;
+    Finding& finding =
+        findings_.remark("class-rebuilds-stages",
+                         {"tokenizer.json and the ", info_.family, " class give different ids for ",
+                          *difference, "."},
+                         {"tokload goes by the file, and transformers 5 by the class."});
+    finding.remedy =
+        concat({"To have transformers 5 go by the file, name the class ", kGenericClass, "."});
+    finding.fix.emplace(convert_).options.tokenizer_class = kGenericClass;
   }
 
   Status review_merge_style() {

@@ -85,6 +85,9 @@ enum Trait : std::uint32_t {
   kRolesEatSpace = 1U << 19,     ///< Tokens with a role absorb the white space around them.
   kTrimsDecoded = 1U << 20,      ///< Decoded text loses the spaces at its end.
   kNeedsBos = 1U << 21,          ///< Its tokenizer.json adds BOS, whatever the config says.
+  /// For `check`: transformers 5 cuts at white space before the model, whatever the file says.
+  kRebuiltAsWords = 1U << 22,
+  kNeverRebuilt = 1U << 23,  ///< For `check`: transformers 5 runs its tokenizer.json as it is.
 };
 
 // The parts of a row. Each has a type of its own, so that a row names only those that it has.

@@ -82,6 +82,7 @@ inline constexpr Frame kAsXglm{&framings::kXglm};
 inline constexpr Frame kAsProphet{&framings::kEachText};
 inline constexpr Frame kEosAfterEach{&framings::kCloseEach, &Roles::bos, &Roles::eos};
 inline constexpr Frame kEosAfterAll{&framings::kCloseAll, &Roles::bos, &Roles::eos};
+inline constexpr Frame kEosAfterOne{&framings::kCloseSingle, &Roles::bos, &Roles::eos};
 
 inline constexpr Edit kPlainQuotes[] = {{"``", "\""}, {"''", "\""}};
 /// Punctuation goes. At the start it leaves a space, so that the first word still gets its mark.
@@ -111,7 +112,7 @@ inline constexpr Head kPerceiverHead{kPerceiverTokens};
 inline constexpr SpecialTokens kT5Tail[] = {{"<extra_id_", 99, 0, ">"}};
 inline constexpr SpecialTokens kByt5Tail[] = {{"<extra_id_", 0, 124, ">"}};
 inline constexpr SpecialTokens kXglmTail[] = {{"<madeupword", 0, 6, ">"}};
-inline constexpr SpecialTokens kXlnetTail[] = {"<eop>", "<eod>"};
+inline constexpr SpecialTokens kXlnetTail[] = {"<sep>", "<pad>", "<cls>", "<mask>", "<eop>", "<eod>"};
 inline constexpr SpecialTokens kDiaTail[] = {{"<pad>", 0}, {"[S1]", 1}, {"[S2]", 2}};
 
 inline constexpr Condition kJapaneseConditions[] = {

@@ -4,6 +4,7 @@
 // its own, and the others are for the model types that they name.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "tokload/detail/load/families/languages.hpp"
@@ -37,7 +38,8 @@ inline constexpr Family kAll[] = {
 
     // Byte-level BPE.
     {"GPT-2", Sort::ByteLevel, Pre{"gpt-2"}, kGpt2Roles, Classes{"GPT2 CodeGen"},
-     Types{"gpt2 blip-2 codegen gpt_neo gptj instructblip instructblipvideo phi"}},
+     Types{"gpt2 blip-2 codegen dbrx emu3 gpt_neo gptj hyperclovax_vision_v2 instructblip "
+           "instructblipvideo jais2 phi"}},
     {"OPT", Sort::ByteLevel, Pre{"gpt-2"}, Classes{"GPT2"}, Types{"opt"}, kOptRoles, kAddsBos},
     {"StarCoder", Sort::ByteLevel, Pre{"starcoder"}, kGpt2Roles, Classes{"GPT2"},
      Types{"gpt_bigcode starcoder2"}},
@@ -48,7 +50,7 @@ inline constexpr Family kAll[] = {
     {"LayoutLMv3", Sort::ByteLevel, Pre{"gpt-2"}, Classes{"LayoutLMv3"}, Types{"layoutlmv3"},
      kRobertaRoles, kByRobertaProcessing, kAddsPrefixSpace},
     {"BlenderBot", Sort::ByteLevel, Pre{"gpt-2"}, Classes{"Blenderbot"}, Types{"blenderbot"},
-     kRobertaRoles, kEosAfterAll, kAddsPrefixSpace},
+     kRobertaRoles, kEosAfterOne, kAddsPrefixSpace},
     {"DeBERTa", Sort::ByteLevel, Pre{"gpt-2"}, Classes{"Deberta"}, Types{"deberta"}, kDebertaRoles,
      kAsBert},
     {"Whisper", Sort::ByteLevel, Pre{"gpt-2"}, Classes{"Whisper"}, Types{"whisper"}, kGpt2Roles,
@@ -60,13 +62,14 @@ inline constexpr Family kAll[] = {
      Types{"qwen qwen2 qwen2_5_omni qwen2_5_vl qwen2_audio qwen2_moe qwen2_vl qwen3 qwen3_asr "
            "qwen3_moe qwen3_next qwen3_omni_moe qwen3_vl qwen3_vl_moe audioflamingo3 colqwen2 "
            "cosmos3_omni dots3_note fun_asr_nano internvl lighton_ocr llava_onevision1_5 "
-           "moss_transcribe_diarize ovis2 qianfan_ocr vibevoice"}},
+           "hunyuan_vl moss_transcribe_diarize ovis2 qianfan_ocr vibevoice"}},
     {"Qwen 3.5", Sort::ByteLevel, Pre{"qwen35"}, kQwenRoles, Classes{"Qwen3_5 Qwen2"},
      Types{"qwen3_5 qwen3_5_moe qwen3_5_moe_text qwen3_5_text qwen4 qwen4_exp qwen4_moe "
            "qwen4_moe_text qwen4_text"}},
     {"GPT-NeoX", Sort::ByteLevel, Pre{"mpt"}, kGpt2Roles, Classes{"GPTNeoX"},
      Types{"gpt_neox falcon_mamba mamba mamba2 mpt olmo olmoe rwkv xlstm"}},
-    {"BLOOM", Sort::ByteLevel, Pre{"bloom"}, Classes{"Bloom"}, Types{"bloom"}, kFourRoles},
+    {"BLOOM", Sort::ByteLevel, Pre{"bloom"}, Classes{"Bloom"}, Types{"bloom"}, kFourRoles,
+     kNeverRebuilt},
     {"Command R", Sort::ByteLevel, Pre{"command-r"}, kCohereRoles, kAddsBos, kPadsLeft,
      Classes{"Cohere"}, Types{"cohere cohere2 aya_vision"}},
     {"Llama 4", Sort::ByteLevel, Pre{"llama4"}, Types{"llama4"}, kLlama3Roles, kAddsBos},
@@ -103,18 +106,20 @@ inline constexpr Family kAll[] = {
      kObeysCase, MaxLength{64}},
     {"Reformer", Sort::PieceBpe, Classes{"Reformer"}, Types{"reformer"}, kReformerRoles},
     {"ALBERT", Sort::Unigram, Classes{"Albert"}, Types{"albert yoso"}, kAlbertRoles, kAsBert,
-     Edits{kPlainQuotes}, kLowercases, kStripsAccents, kObeysCase, kObeysAccents},
+     Edits{kPlainQuotes}, kLowercases, kStripsAccents, kObeysCase, kObeysAccents, kRebuiltAsWords},
     {"FNet", Sort::Unigram, Classes{"FNet"}, Types{"fnet"}, kAlbertRoles, kAsBert,
      Edits{kPlainQuotes}, kObeysCase, kObeysAccents},
     {"RemBERT", Sort::Unigram, Classes{"RemBert"}, Types{"rembert"}, kAlbertRoles, kAsBert,
      Edits{kPlainQuotes}, kObeysCase, kObeysAccents},
     {"XLNet", Sort::Unigram, Classes{"XLNet"}, Types{"xlnet"}, kXlnetRoles, kAsXlnet,
-     Tail{kXlnetTail}, Edits{kPlainQuotes}, kStripsAccents, kObeysCase, kObeysAccents, kPadsLeft},
+     Tail{kXlnetTail}, Edits{kPlainQuotes}, kStripsAccents, kObeysCase, kObeysAccents, kPadsLeft,
+     kRebuiltAsWords},
     {"BigBird", Sort::Unigram, Classes{"BigBird"}, Types{"big_bird"}, kBigBirdRoles, kAsBert},
     {"DeBERTa-v2", Sort::Unigram, Classes{"DebertaV2"}, Types{"deberta-v2"}, kDebertaRoles, kAsBert,
      kObeysCase, kObeysPunctuation},
     {"BARThez", Sort::Unigram, Classes{"Barthez"}, Types{"barthez"}, kRobertaRoles, kAsRoberta},
     {"T5", Sort::Unigram, kT5Roles, kEosAfterEach, Tail{kT5Tail}, kObeysExtraIds, Classes{"T5 MT5"},
+     kRebuiltAsWords,
      Types{"t5 longt5 mt5 musicgen musicgen_melody switch_transformers umt5"}},
     {"VideoPrism", Sort::Unigram, Classes{"VideoPrism"}, Types{"videoprism"}, kT5Roles,
      Tail{kT5Tail}, kObeysExtraIds},
@@ -135,18 +140,18 @@ inline constexpr Family kAll[] = {
      kTrimsDecoded, Conditions{kSpeechT5Conditions}},
 
     // SentencePiece models whose pieces get other ids.
-    {"XLM-R", Sort::Unigram, kFairseqHead, kRobertaRoles, kAsRoberta,
+    {"XLM-R", Sort::Unigram, kFairseqHead, kRobertaRoles, kAsRoberta, kRebuiltAsWords,
      Classes{"XLMRoberta LayoutXLM MLuke"},
      Types{"xlm-roberta gte jina_embeddings_v3 layoutxlm metaclip_2 mluke trocr xlm-roberta-xl "
            "xmod"}},
     {"CamemBERT", Sort::Unigram, Classes{"Camembert"}, Types{"camembert"}, kCamembertHead,
-     kRobertaRoles, kAsRoberta},
+     kRobertaRoles, kAsRoberta, kRebuiltAsWords},
     {"XGLM", Sort::Unigram, Classes{"XGLM"}, Types{"xglm"}, kFairseqHead, Tail{kXglmTail},
      kNoMaskRoles, kAsXglm},
     {"Pegasus", Sort::Unigram, Classes{"Pegasus"}, Types{"pegasus pegasus_x"}, kPegasusHead,
      kPegasusRoles, kEosAfterAll, Conditions{kPegasusConditions}},
     {"mBART", Sort::Unigram, Classes{"MBart"}, Types{"mbart"}, kFairseqHead, kRobertaRoles,
-     kMbartLanguages},
+     kMbartLanguages, kRebuiltAsWords},
     {"mBART-50", Sort::Unigram, Classes{"MBart50"}, Types{"mbart50"}, kFairseqHead, kRobertaRoles,
      kMbart50Languages},
     {"NLLB", Sort::PieceBpe, Classes{"Nllb"}, Types{"nllb nllb-moe"}, kFairseqHead, kRobertaRoles,
@@ -255,6 +260,12 @@ inline const Family* of_encoding(std::string_view name) {
     if (family.title == name && name.find('_') != name.npos) return &family;
   }
   return nullptr;
+}
+
+/// The first row that has this class, which some row must have.
+inline const Family& own_row_of(std::string_view name) {
+  return *std::find_if(std::begin(kAll), std::end(kAll),
+                       [name](const Family& row) { return row.classes.has(name); });
 }
 
 /// Null if no row has this general.architecture.

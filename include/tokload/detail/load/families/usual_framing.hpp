@@ -46,6 +46,7 @@ inline constexpr Shape kXlnet{{kFirst, kClose, {kOpen, 2}},
 inline constexpr Shape kXglm{{kClose, kFirst}, {kClose, kFirst, kClose, kClose, kSecond}};
 inline constexpr Shape kCloseEach{{kFirst, kClose}, {kFirst, kClose, kSecond, kClose}};
 inline constexpr Shape kCloseAll{{kFirst, kClose}, {kFirst, kSecond, kClose}};
+inline constexpr Shape kCloseSingle{{kFirst, kClose}, {kFirst, {kSecond, 1}}};
 // clang-format on
 
 }  // namespace framings
