@@ -9,13 +9,14 @@ import sentencepiece
 from sentencepiece import sentencepiece_model_pb2 as proto
 from training import ROOT
 
-NORMAL, UNKNOWN, USER_DEFINED, UNUSED = 1, 2, 4, 5
+NORMAL, UNKNOWN, USER_DEFINED, UNUSED, BYTE = 1, 2, 4, 5, 6
 UNIGRAM, BPE, WORD, CHAR = 1, 2, 3, 4
 
 
 def record(name: str, about: str, kind: int, pieces: list[Any], texts: list[str]) -> None:
     model = proto.ModelProto()
     model.trainer_spec.model_type = kind
+    model.trainer_spec.byte_fallback = any(piece[2] == BYTE for piece in pieces)
     model.normalizer_spec.add_dummy_prefix = False
     for text, score, piece_kind in [("<unk>", 0, UNKNOWN), *pieces]:
         model.pieces.add(piece=text, score=score, type=piece_kind)
@@ -50,6 +51,10 @@ def main() -> None:
 
     pieces = normal(a=-1, b=-2, c=-3, ab=-0.0, bc=0.0)
     record("signed-zero", "A score of 0 merges before one of -0.", BPE, pieces, ["abc"])
+
+    about = "With byte fallback, U+0000 is its byte even if it is a piece."
+    pieces = [(f"<0x{byte:02X}>", 0, BYTE) for byte in range(256)]
+    record("zero-piece", about, BPE, [*pieces, *normal(_=-1, a=-2), ("\0", -3, NORMAL)], ["a\0a"])
 
     about = "A character that only an unused piece spells is unknown, though it can merge."
     pieces = [*normal(_=-1, a=-2, ab=-3), ("b", -4, UNUSED), ("\u00e9", -5, UNUSED)]

@@ -56,7 +56,9 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> list_pieces(const SentencePiece
   for (std::size_t at = head != nullptr ? head->replaced.list().size() : 0;
        at < proto.pieces.size(); ++at) {
     builder.push_score(proto.pieces[at].score);
-    TOKLOAD_TRY(builder.push_back(proto.pieces[at].text, proto.pieces[at].kind));
+    // With byte fallback, sentencepiece gives U+0000 as its byte even if it is a piece.
+    const bool is_unused = proto.byte_fallback && proto.pieces[at].text == std::string_view("\0", 1);
+    TOKLOAD_TRY(builder.push_back(proto.pieces[at].text, is_unused ? TokenKind::Unused : proto.pieces[at].kind));
   }
   return std::move(builder).finish();
 }
