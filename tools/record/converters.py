@@ -1,10 +1,12 @@
 """Writes the cases in which a converter has stored a tokenizer in another form, with the answers of
-the tokenizer that it started from. Needs the `rwkv` package as well as the usual references.
+the tokenizer that it started from. Beside the usual references, it needs the `rwkv` package and a
+llama-tokenize that reads plamo3.
 """
 
 import io
 import json
 import struct
+import subprocess
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -149,6 +151,32 @@ def rwkv() -> None:
     record(path.parent, about, "rwkv", TRIE_TOKENIZER(path).encode, texts)
 
 
+def plamo(model: str) -> None:
+    """The scores are coarse, so that many paths tie."""
+    pieces = train("Unigram", 150, None, pre_tokenizers.Split(" ", "merged_with_next"))
+    scored = dict(json.loads(pieces.to_str())["model"]["vocab"][1:])
+    scored |= {"oo": -5, "ooo": -9, "  ": -4, "o t": -3, ">a": -2, "o": -6}
+    special = [f"<|plamo:{name}|>" for name in ["unk", "bos", "eos", "pad"]]
+    folder = start("gguf-" + model)
+    write_gguf(
+        folder,
+        "llama",
+        model=model,
+        tokens=special + [f"<0x{byte:02X}>" for byte in range(256)] + list(scored),
+        scores=[0.0] * 260 + [float(round(score)) for score in scored.values()],
+        token_type=[UNKNOWN] + [CONTROL] * 3 + [BYTE] * 256 + [NORMAL] * len(scored),
+    )
+
+    def encode(text: str) -> Any:
+        command = ["llama-tokenize", "-m", str(folder / "model.gguf"), "--stdin", "--ids"]
+        command += ["--no-escape", "--log-disable"]
+        return json.loads(subprocess.check_output(command, input=text.encode()))
+
+    texts = [*TEXTS, "ooo toooo tooooooo t", "<|plamo:bos|><|plamo:x|>a t\uee00he     \n\n\n\n\n"]
+    oracle = "llama.cpp as in llama-cpp-python 0.3.38"
+    record(folder, "PLaMo's Unigram, which searches from the end.", oracle, encode, texts)
+
+
 def main() -> None:
     ollama_from_json()
     ollama_from_pieces()
@@ -162,6 +190,8 @@ def main() -> None:
         user_defined_symbols=[MARK * 2],
     )
     rwkv()
+    plamo("plamo2")
+    plamo("plamo3")
 
 
 if __name__ == "__main__":

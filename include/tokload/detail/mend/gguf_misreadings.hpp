@@ -84,7 +84,7 @@ class Misreadings {
   }
 
   [[nodiscard]] bool adds_prefix() {
-    if (!goes_by_scores(held_.model)) return false;
+    if (held_.model != Model::Llama && held_.model != Model::T5) return false;
     return keys_.flag("add_space_prefix",
                       evidence_.source_adds_prefix().value_or(usually_prefixes(keys_)));
   }
@@ -111,7 +111,7 @@ class Misreadings {
   }
 
   void review_prefix() {
-    if (!goes_by_scores(held_.model) || keys_.number("add_space_prefix") ||
+    if (!goes_by_scores(held_.model) || is_plamo(held_.model) || keys_.number("add_space_prefix") ||
         !keys_.text("metaspace.prepend_scheme").empty()) {
       return;
     }

@@ -265,7 +265,8 @@ class Reviewer {
     const Spec& right = spec_of(order->value);
     const auto* bpe = std::get_if<spec::Bpe>(&right.model);
     if (right.vocabulary.size() > tokens_.size() ||
-        (model_ == Model::T5 ? order->value.info().model != ModelKind::Unigram : bpe == nullptr)) {
+        (model_ == Model::T5 || is_plamo(model_) ? order->value.info().model != ModelKind::Unigram
+                                                 : bpe == nullptr)) {
       findings_.list.back().what +=
           concat({" ", order->evidence, " has another kind or size of model."});
       return review_.unproven(kGiveSource);

@@ -63,6 +63,7 @@ struct Unigram {
   enum class Dialect : std::uint8_t {
     Tokenizers,     ///< Sums in double, and every token can match text.
     SentencePiece,  ///< Sums in float, and only Normal and UserDefined tokens can.
+    Plamo,          ///< Sums whole numbers, from the end. Only Normal tokens match.
   };
   Dialect dialect = Dialect::Tokenizers;
   TokenId unk = kNoToken;

@@ -50,6 +50,7 @@ class Writer {
       lose_stages("the normalizer", spec_.normalizers);
       lose_stages("the pre-tokenizer", pre::cuts_of(spec_));
     }
+    if (is_plamo(model)) lose_stages("the normalizer", spec_.normalizers);
     if (marks_spaces(model)) write_space_marks(model);
     write_framing(model);
     write_roles();
@@ -66,7 +67,10 @@ class Writer {
     const bool is_byte_level = info_.spelling == Spelling::ByteLevel;
     if (const auto* pieces = std::get_if<spec::WordPiece>(&spec_.model))
       return is_byte_level && pieces->is_plain_longest_match() ? Model::Rwkv : Model::Bert;
-    if (info_.model == ModelKind::Unigram) return Model::T5;
+    if (const auto* unigram = std::get_if<spec::Unigram>(&spec_.model)) {
+      if (unigram->dialect != spec::Unigram::Dialect::Plamo) return Model::T5;
+      return spec_.pre_tokenizers.empty() ? Model::Plamo2 : Model::Plamo3;
+    }
     return is_byte_level ? Model::Gpt2 : Model::Llama;
   }
 

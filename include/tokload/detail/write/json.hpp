@@ -184,6 +184,8 @@ class JsonWriter {
     if (unigram.dialect == spec::Unigram::Dialect::SentencePiece) {
       losses_.emplace_back("SentencePiece's sums in single precision, which settle ties otherwise");
     }
+    if (unigram.dialect == spec::Unigram::Dialect::Plamo)
+      losses_.emplace_back("PLaMo's search from the end, which settles ties otherwise");
     const Table<double>& scores = spec_.vocabulary.scores;
     std::vector<JsonText> entries;
     for (std::size_t id = 0; id < spellings_.size(); ++id) {

@@ -225,7 +225,7 @@ class Fields {
   }
   void fields(spec::Unigram& it) {
     using Dialect = spec::Unigram::Dialect;
-    choice(it.dialect, {Dialect::Tokenizers, Dialect::SentencePiece});
+    choice(it.dialect, {Dialect::Tokenizers, Dialect::SentencePiece, Dialect::Plamo});
     (*this)(it.unk, it.byte_fallback);
   }
   void fields(spec::WordPiece& it) { (*this)(it.unk, it.continuing_prefix, it.max_word_chars); }

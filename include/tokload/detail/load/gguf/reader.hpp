@@ -84,6 +84,8 @@ class Reader {
       case Model::T5: return read_t5();
       case Model::Rwkv: return read_rwkv();
       case Model::Whitespace: return read_whitespace();
+      case Model::Plamo2:
+      case Model::Plamo3: return read_plamo();
       default: return read_llama();
     }
   }
@@ -195,6 +197,21 @@ class Reader {
     spec_.pre_tokenizers.push_back(spec::Whitespace{});
     spec_.decoders.push_back(spec::JoinWithSpaces{});
     frame(true, true);
+    return {};
+  }
+
+  Status read_plamo() {
+    if (!has_usable_scores(spec_.vocabulary))
+      return fail_field(ErrorCode::Malformed, "tokenizer.ggml.scores", {"is missing or flat"});
+    spec_.model = spec::Unigram{spec::Unigram::Dialect::Plamo, kNoToken, true};
+    if (model_ == Model::Plamo3) {
+      // Its own tags and long runs stand apart, and U+EE00 is a boundary that has no token.
+      add_step(spec_, pre::Op::Split, R"(<\|plamo:[^|\s\x{1C}-\x{1F}]{0,64}\|>)");
+      add_step(spec_, pre::Op::Split, R"((.)\1{3,}| {2,})");
+      spec_.pre_tokenizers.push_back(spec::CharDelimiterSplit{"\xEE\xB8\x80"});
+    }
+    spec_.decoders = {spec::ByteFallback{}, spec::Fuse{}};
+    frame(false, false);
     return {};
   }
 

@@ -25,7 +25,7 @@ inline bool is_filler(std::string_view token, std::size_t id, TokenKind kind, do
 
 /// For a file without token types.
 TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
-  if (marks_spaces(model) && parse_byte_token(token)) return TokenKind::Byte;
+  if ((marks_spaces(model) || is_plamo(model)) && parse_byte_token(token)) return TokenKind::Byte;
   const bool is_control =
       is_marker(token) &&
       ((starts_with(token, "<|") && ends_with(token, "|>")) ||
@@ -38,7 +38,7 @@ TOKLOAD_COLD inline TokenKind guess_kind(std::string_view token, Model model) {
 /// The ids that llama.cpp assumes for absent keys, in a model that goes by scores.
 inline Roles assumed_roles(Model model) {
   Roles roles;
-  if (model == Model::Llama) roles.unk = 0, roles.bos = 1, roles.eos = 2;
+  if (model == Model::Llama || is_plamo(model)) roles.unk = 0, roles.bos = 1, roles.eos = 2;
   if (model == Model::T5) roles.pad = 0, roles.eos = 1, roles.unk = 2;
   return roles;
 }
@@ -55,7 +55,7 @@ TOKLOAD_COLD inline void add_usual_roles(Spec& spec, Model model) {
   };
   assume(roles.unk, static_cast<std::size_t>(
                         std::find(kinds.begin(), kinds.end(), TokenKind::Unknown) - kinds.begin()));
-  if (marks_spaces(model)) {
+  if (marks_spaces(model) || is_plamo(model)) {
     assume(roles.bos, to_u32(spec.vocabulary.find("<bos>")));
     assume(roles.eos, to_u32(spec.vocabulary.find("<eos>")));
     assume(roles.unk, to_u32(spec.vocabulary.find("<unk>")));

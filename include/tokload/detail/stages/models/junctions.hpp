@@ -16,9 +16,12 @@ class Junctions {
     bool unknown_runs = false;
     /// A token that fuses with unknown neighbours.
     std::string_view sticky_token;
+    /// Tokens hold parts of characters, so only pairs of bytes tell.
+    bool partial_characters = false;
   };
 
-  Junctions(const SurfaceVocabulary& vocabulary, Ties ties) : cuts_wide_(!ties.unknown_runs) {
+  Junctions(const SurfaceVocabulary& vocabulary, Ties ties)
+      : cuts_wide_(!ties.unknown_runs && !ties.partial_characters) {
     wide_leads_.add(kFirstWideLead, kLastWideLead);
     bytes_ = vocabulary.store().get<std::uint8_t>(
         "junctions.bytes", [&] { return make_bytes(vocabulary.forms(), ties); },
@@ -113,7 +116,7 @@ class Junctions {
   TOKLOAD_NOINLINE static Buffer<std::uint64_t> make_wide(const Strings& forms, Ties ties,
                                                           const ByteSet& leads) {
     const auto non_ascii = [](char byte) { return byte_of(byte) >= 0x80; };
-    if (ties.unknown_runs ||
+    if (ties.unknown_runs || ties.partial_characters ||
         std::any_of(ties.sticky_token.begin(), ties.sticky_token.end(), non_ascii)) {
       return {1, ~std::uint64_t{0}};
     }

@@ -5,6 +5,7 @@
 
 #include "tokload/detail/stages/models/bpe.hpp"
 #include "tokload/detail/stages/models/junctions.hpp"
+#include "tokload/detail/stages/models/plamo.hpp"
 #include "tokload/detail/stages/models/renumbered.hpp"
 #include "tokload/detail/stages/models/unigram.hpp"
 #include "tokload/detail/stages/models/word_level.hpp"
@@ -49,12 +50,20 @@ class ModelMaker {
     made_.forms = vocabulary.forms();
   }
 
-  void add(const spec::WordPiece& model) { set(new WordPiece(model, vocabulary_), model.unk); }
+  void add(const spec::WordPiece& model) {
+    set(new WordPiece(model, vocabulary_), model.unk);
+    if (model.is_plain_longest_match() && vocabulary_.surface() == Surface::Bytes)
+      made_.junctions.emplace(vocabulary_, Junctions::Ties{false, {}, true});
+  }
   TOKLOAD_COLD void add(const spec::WordLevel& model) {
     set(new WordLevel(model, vocabulary_), model.unk);
   }
 
   TOKLOAD_COLD void add(const spec::Unigram& model) {
+    if (model.dialect == spec::Unigram::Dialect::Plamo) {
+      made_.junctions.emplace(vocabulary_, Junctions::Ties{});
+      return set(new Plamo(vocabulary_), kNoToken);
+    }
     const auto* unigram = new Unigram(model, vocabulary_);
     set(unigram, model.unk);
     if (!wants_junctions_ || model.unk == kNoToken) return;
