@@ -68,7 +68,8 @@ TEST_CASE("a class that misleads a runtime is a problem") {
   wrong["config.json"] = R"({"model_type": "deepseek_v3"})";
   finds("?class-contradicts-model", wrong);
   finds("class-hides-model", files_of("seed-unigram-generic-class"));
-  finds("?class-rebuilds-stages", llama({{"tokenizer_config.json", R"({"tokenizer_class": "LlamaTokenizerFast"})"}}));
+  finds("?class-rebuilds-stages",
+        llama({{"tokenizer_config.json", R"({"tokenizer_class": "LlamaTokenizerFast"})"}}));
 }
 
 TEST_CASE("a class whose stages differ from the file's is a remark that shows a text") {

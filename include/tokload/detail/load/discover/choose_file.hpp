@@ -134,11 +134,11 @@ class FileChooser {
     for (std::size_t at = 0; at < std::min(names_.size(), kMostShown); ++at) {
       held += concat({at == 0 ? " among " : ", ", quote(names_[at])});
     }
-    return folder_.blame(
-        fail(ErrorCode::Io, {"no tokenizer", held, names_.size() > kMostShown ? " and more" : ""},
-             {Remedy::OtherSource,
-              "it needs tokenizer.json, tekken.json, a SentencePiece model, a rank file, "
-              "vocab.json with merges.txt, vocab.txt or a GGUF"}));
+    return folder_.blame(fail(
+        ErrorCode::Io, {"no tokenizer", held, names_.size() > kMostShown ? " and more" : ""},
+        {Remedy::OtherSource,
+         "it needs tokenizer.json, tekken.json, a SentencePiece model, a rank file, "
+         "vocab.json with merges.txt, vocab.txt, a GGUF, or the vocabulary of RWKV or llama2.c"}));
   }
 
   const Folder& folder_;

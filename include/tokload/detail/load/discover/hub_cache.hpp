@@ -20,8 +20,8 @@ namespace tokload::TOKLOAD_DETAIL::hub {
 /// Patterns for all the files that a load may read, but for GGUFs, which hold the weights too. A *
 /// stands only at either end.
 inline constexpr std::string_view kPatterns[] = {
-    "*.json", "*.txt",   "*.jinja",    "*.model",   "*.model.v*",
-    "*.spm",  "*.codes", "*.tiktoken", "*.tokload", "*tokenizer.bin"};
+    "*.json",  "*.txt",      "*.jinja",   "*.model",     "*.model.v*",    "*.spm",
+    "*.codes", "*.tiktoken", "*.tokload", "*.tokenizer", "*tokenizer.bin"};
 
 inline bool fits_a_pattern(std::string_view file) {
   return std::any_of(std::begin(kPatterns), std::end(kPatterns), [file](std::string_view pattern) {

@@ -46,8 +46,8 @@ inline constexpr std::string_view kCompiledMagic{"tokload\0", 8};
 
 /// The top-level keys of tokenizer.json.
 inline constexpr std::string_view kTokenizerJsonKeys[] = {
-    "version",       "truncation",     "padding", "added_tokens", "normalizer",
-    "pre_tokenizer", "post_processor", "decoder", "model"};
+    "version",        "truncation", "padding", "added_tokens",     "normalizer",   "pre_tokenizer",
+    "post_processor", "decoder",    "model",   "piece_normalizer", "role_to_token"};
 
 namespace sniffing {
 
@@ -171,7 +171,7 @@ inline FileKind kind_by_name(std::string_view name) {
     return FileKind::SentencePiece;
   }
   if (name == "vocab.json") return FileKind::VocabJson;
-  if (name == "vocab.txt") return FileKind::VocabTxt;
+  if (name == "vocab.txt" || name == "prophetnet.tokenizer") return FileKind::VocabTxt;
   if (starts_with(name, "rwkv_vocab") && ends_with(name, ".txt")) return FileKind::RwkvVocab;
   if (name == "merges.txt") return FileKind::MergesTxt;
   if (ends_with(name, ".tokload")) return FileKind::Compiled;

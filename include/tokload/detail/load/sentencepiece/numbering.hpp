@@ -57,8 +57,10 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> list_pieces(const SentencePiece
        at < proto.pieces.size(); ++at) {
     builder.push_score(proto.pieces[at].score);
     // With byte fallback, sentencepiece gives U+0000 as its byte even if it is a piece.
-    const bool is_unused = proto.byte_fallback && proto.pieces[at].text == std::string_view("\0", 1);
-    TOKLOAD_TRY(builder.push_back(proto.pieces[at].text, is_unused ? TokenKind::Unused : proto.pieces[at].kind));
+    const bool is_unused =
+        proto.byte_fallback && proto.pieces[at].text == std::string_view("\0", 1);
+    TOKLOAD_TRY(builder.push_back(proto.pieces[at].text,
+                                  is_unused ? TokenKind::Unused : proto.pieces[at].kind));
   }
   return std::move(builder).finish();
 }

@@ -116,8 +116,7 @@ inline void read_top_level(const Fields& root, const Json& json, Spec& spec) {
   if (version != "2.0" && spec.edition == Edition::Tokenizers1)
     spec.notes.emplace_back("The file is not labelled as version 2.0, but has the fields of one.");
   for (const Json& member : json) {
-    if (is_listed(kTokenizerJsonKeys, member.key()) || is_listed(kVersion2Keys, member.key()))
-      continue;
+    if (is_listed(kTokenizerJsonKeys, member.key())) continue;
     return spec.notes.push_back(concat({"The unknown key ", quote(member.key()), " is ignored."}));
   }
 }

@@ -11,8 +11,6 @@
 
 namespace tokload::TOKLOAD_DETAIL::tokenizer_json {
 
-inline constexpr std::string_view kVersion2Keys[] = {"piece_normalizer", "role_to_token"};
-
 /// Whether the file has a field that `tokenizers` 1.0 always writes, and 0.23 never.
 inline bool has_version_2_fields(const Json& root) {
   return root["piece_normalizer"].type() != Json::Type::Absent || root["model"]["byte_level"] ||
