@@ -17,10 +17,11 @@ public struct DecodeStream: Sendable {
     handle = try Handle(free: tokload_stream_free) { made in
       withTexts(stopStrings) { texts in
         texts.withUnsafeBufferPointer { texts in
-          var options = tokload_stream_options(
-            size: MemoryLayout<tokload_stream_options>.stride,
-            skip_special: flag(skipSpecialTokens),
-            stop_strings: texts.baseAddress, stop_string_count: texts.count)
+          var options = tokload_stream_options()
+          options.size = MemoryLayout<tokload_stream_options>.stride
+          options.skip_special = flag(skipSpecialTokens)
+          options.stop_strings = texts.baseAddress
+          options.stop_string_count = texts.count
           return tokenizer.handle.use { tokload_stream_new($0, &options, &made) }
         }
       }
