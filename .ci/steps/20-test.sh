@@ -5,9 +5,7 @@ tools/try.sh
 { command -v swift >/dev/null && pkg-config --exists simdjson; } || skip_part "the Swift tests"
 pkg-config --exists sentencepiece || skip_part "the tests beside libsentencepiece"
 if [[ -x ../shared/acceptance/conform ]]; then
-  cases=$(ls ../shared/cases | grep -vFxf .ci/unmet_cases.txt)
-  ../shared/acceptance/conform cases --tokload build/bin/tokload --only $cases
-  skip_part "$(grep -cv '^#' .ci/unmet_cases.txt) acceptance cases in .ci/unmet_cases.txt"
+  ../shared/acceptance/conform cases --tokload build/bin/tokload
 else
   skip_part "the acceptance cases"
 fi

@@ -36,4 +36,25 @@ TEST_CASE("any sequence of edits gives the ids of the last text") {
   }
 }
 
+TEST_CASE("it keeps the language that it was given") {
+  const Tokenizer tokenizer = load("cases/family-mbart-50");
+  std::string language = "de_DE";
+  EncodeOptions options;
+  options.language = language;
+  IncrementalEncoder encoder(tokenizer, options);
+  language = "fr_XX";
+  REQUIRE(encoder.update("the train"));
+  CHECK(encoder.ids()[0] == tokenizer.find("de_DE"));
+}
+
+TEST_CASE("with split_special_tokens, a text may follow the same bytes in a trusted segment") {
+  const Tokenizer tokenizer = load("cases/config-split-special");
+  std::string text;
+  while (text.size() < 6000) text += "the train <|end|> ";
+  IncrementalEncoder encoder(tokenizer);
+  REQUIRE(encoder.update({{text, true}}));
+  REQUIRE(encoder.update(text));
+  CHECK(encoder.ids() == tokenizer.encode(text));
+}
+
 }  // namespace incremental_encoder_test

@@ -152,7 +152,11 @@ def write_piece_files() -> None:
     write_model("t5.model", pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
     controls = "[CLS],[SEP],[MASK]"
     write_model("albert.model", pad_id=0, unk_id=1, bos_id=-1, eos_id=-1, control_symbols=controls)
-    llama = {"byte_fallback": True, "remove_extra_whitespaces": False, "vocab_size": 370}
+    llama: dict[str, Any] = {
+        "byte_fallback": True,
+        "remove_extra_whitespaces": False,
+        "vocab_size": 370,
+    }
     write_model("llama.model", model_type="bpe", **llama)
     # Every seventh piece has no id, and one character has an id and is no piece.
     listed = sorted({*source, *target, "\xe9", ">>fra<<"} - {*source[::7]})
@@ -217,7 +221,8 @@ def ask(python: str, jobs: list[dict[str, Any]]) -> Any:
 
 
 def record_answers(python4: str, scratch: Path) -> None:
-    rows, jobs = [], []
+    rows: list[dict[str, Any]] = []
+    jobs = []
     for names, files, settings, choices in ROWS:
         for name in names.split():
             config = {"tokenizer_class": f"{name}Tokenizer"} | settings

@@ -40,7 +40,8 @@ class IncrementalEncoder {
 
   Tokenizer tokenizer_;
   EncodeOptions options_;
-  std::string markup_;
+  std::string markup_, language_, task_;  ///< What the views in `options_` held.
+  bool matched_special_ = true;           ///< A text and segments can differ in this.
   std::string text_;
   std::vector<Offset> plain_;  ///< The parts of `text_` that are not trusted.
   std::vector<Checkpoint> checkpoints_;

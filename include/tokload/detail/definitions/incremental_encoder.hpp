@@ -12,7 +12,11 @@ namespace tokload {
 
 TOKLOAD_FUNCTION IncrementalEncoder::IncrementalEncoder(Tokenizer tokenizer,
                                                         const EncodeOptions& options)
-    : tokenizer_(std::move(tokenizer)), options_(options), markup_(options.markup) {}
+    : tokenizer_(std::move(tokenizer)),
+      options_(options),
+      markup_(options.markup),
+      language_(options.language),
+      task_(options.task) {}
 
 TOKLOAD_FUNCTION std::size_t IncrementalEncoder::common_prefix(Span<const Segment> input) const {
   std::size_t same = 0;
@@ -36,13 +40,20 @@ TOKLOAD_FUNCTION std::size_t IncrementalEncoder::common_prefix(Span<const Segmen
 
 TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   using namespace detail;
-  const Encoder& encoder = Access::pipeline(tokenizer_).encoder();
+  options_.markup = markup_;
+  options_.language = language_;
+  options_.task = task_;
+  const Encoder& encoder = Access::pipeline(tokenizer_).encoder_for(options_);
+  TOKLOAD_ASSIGN(const Framing* const framing, encoder.framing_for(options_));
+  const bool matches_special =
+      input.segments().empty() ? encoder.parses_special(options_) : options_.parse_special;
   const Segment whole{input.text(), true};
   const std::size_t same =
       common_prefix(input.segments().empty() ? Span<const Segment>(&whole, 1) : input.segments());
   const auto stale = std::partition_point(
       checkpoints_.begin(), checkpoints_.end(), [&](const Checkpoint& checkpoint) {
-        return checkpoint.position + SafeCuts::kLookAhead <= same;
+        return matches_special == matched_special_ &&
+               checkpoint.position + SafeCuts::kLookAhead <= same;
       });
   const Checkpoint start = stale == checkpoints_.begin() ? Checkpoint{} : stale[-1];
 
@@ -58,10 +69,9 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
     }
   } tail;
   tail.start = start;
-  if (options_.add_special && start.position == 0) tail.ids = encoder.framing.prefix();
+  if (options_.add_special && start.position == 0) tail.ids = framing->prefix();
 
   constexpr std::size_t kCheckpointBytes = 1024;
-  options_.markup = markup_;
   const InputJob job(encoder, input, options_, start.position);
   const std::string_view text = (*job).text;
   if (start.position + text.size() > limits::kTextBytes) return text_too_long();
@@ -70,8 +80,7 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
                       kCheckpointBytes};
   TOKLOAD_TRY(encode_chunks(encoder, *job, part, tail));
   if (options_.add_special)
-    tail.ids.insert(tail.ids.end(), encoder.framing.suffix().begin(),
-                    encoder.framing.suffix().end());
+    tail.ids.insert(tail.ids.end(), framing->suffix().begin(), framing->suffix().end());
   if (!tail.checkpoints.empty()) tail.checkpoints.pop_back();  // The end of the text is no cut.
 
   const auto old_tail = ids_.begin() + static_cast<std::ptrdiff_t>(start.id_count);
@@ -93,6 +102,7 @@ TOKLOAD_FUNCTION Result<std::size_t> IncrementalEncoder::update(Input input) {
   ids_.resize(start.id_count);
   ids_.insert(ids_.end(), tail.ids.begin(), tail.ids.end());
   checkpoints_ = std::move(checkpoints);
+  matched_special_ = matches_special;
   sampled_.clear();
   return kept;
 }
