@@ -76,7 +76,8 @@ endif()
 if(TOKLOAD_BUILD_FUZZERS)
   # The tests can link the same library: a sanitizer's runtime has empty hooks for the coverage.
   set(fuzzed_options -O1 -fsanitize=fuzzer-no-link)
-  set_property(SOURCE src/tokload.cpp src/chat.cpp PROPERTY COMPILE_OPTIONS ${fuzzed_options})
+  set_property(SOURCE src/tokload.cpp src/chat.cpp src/reply.cpp
+               PROPERTY COMPILE_OPTIONS ${fuzzed_options})
   add_subdirectory(tests/fuzz)
 endif()
 if(TOKLOAD_INSTALL)

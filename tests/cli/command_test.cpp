@@ -300,6 +300,25 @@ TEST_CASE("chat fits a request, masks the assistant's ids and tells what a templ
                  R"({"system": true, "tools": true, "tool_calls": false, )"));
 }
 
+TEST_CASE("reply prints the message in text or ids, whole or streamed") {
+  const std::string reply = "tokload reply \"$fixtures/chat/tokenizer\"";
+  const auto input = [](const std::string& output) {
+    return R"({"request": {"messages": [{"role": "user", "content": "Hi"}]}, "output": )" + output +
+           "}";
+  };
+  const std::string message = R"({"role": "assistant", "content": "tide", "finish_reason": "stop"})"
+                              "\n";
+  for (const char* output : {R"(" tide<|end|>more")", "[310, 306, 310]"}) {
+    CHECK(output_of(reply, input(output)) == message);
+    CHECK(output_of(reply + " --stream", input(output)) == message);
+    CHECK(output_of(reply + " --deltas", input(output)) == "{\"content\": \"tide\"}\n" + message);
+  }
+  check_failure(1, "\"output\": text or ids", reply, input("null"));
+  check_failure(1, "output: item 1 is not a token id", reply, input("[0.5]"));
+  check_failure(1, "cannot be derived",
+                "echo '{{ messages[0].content }}' >t; " + reply + " --template t", input("[]"));
+}
+
 TEST_CASE("convert writes files that encode as their source does") {
   for (const std::string target : {"json", "gguf", "compiled"}) {
     CHECK(output_of("tokload convert \"$fixtures/cases/seed-merges-strings\" --to " + target +

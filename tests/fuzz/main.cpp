@@ -11,11 +11,11 @@ using Target = void (*)(std::string_view);
 
 /// Those that share a function differ in their seeds, which lead to different readers.
 constexpr std::pair<std::string_view, Target> kTargets[] = {
-    {"json", fuzz::folder},          {"text", fuzz::folder},
-    {"protobuf", fuzz::one_file},    {"gguf", fuzz::one_file},
-    {"compiled", fuzz::compiled},    {"charsmap", fuzz::charsmap},
-    {"regex", fuzz::regex},          {"template", fuzz::chat_template},
-    {"fast-paths", fuzz::fast_paths}};
+    {"json", fuzz::folder},           {"text", fuzz::folder},
+    {"protobuf", fuzz::one_file},     {"gguf", fuzz::one_file},
+    {"compiled", fuzz::compiled},     {"charsmap", fuzz::charsmap},
+    {"regex", fuzz::regex},           {"template", fuzz::chat_template},
+    {"fast-paths", fuzz::fast_paths}, {"reply", fuzz::reply}};
 
 Target chosen_target() {
   const char* chosen = std::getenv("TOKLOAD_FUZZ_TARGET");

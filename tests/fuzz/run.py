@@ -78,6 +78,15 @@ def templates() -> Iterator[bytes]:
     yield from (joined(template, request) for request in read_json("chat/requests.json"))
 
 
+def replies() -> Iterator[bytes]:
+    syntaxes = read_json("reply/turns.json")["syntaxes"]
+    for syntax in syntaxes.values():
+        yield from (joined(syntax["template"], "", output) for output in syntax["outputs"])
+    for row in read_json("reply/described.json"):
+        template = syntaxes["keyed"]["template"]
+        yield from (joined(template, row["template"], output) for output in row["parsed"])
+
+
 # For each target, the longest input and the seeds.
 TARGETS: dict[str, tuple[int, Callable[[], Iterator[bytes]]]] = {
     "json": (4096, lambda: folders("tokenizer.json")),
@@ -88,6 +97,7 @@ TARGETS: dict[str, tuple[int, Callable[[], Iterator[bytes]]]] = {
     "charsmap": (2048, lambda: (joined(TEXT, stored) for stored in files("charsmap.bin"))),
     "regex": (256, patterns),
     "template": (1536, templates),
+    "reply": (2048, replies),
     "fast-paths": (400, lambda: (bytes([choice]) + TEXT.encode() for choice in range(64))),
 }
 

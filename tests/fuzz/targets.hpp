@@ -13,6 +13,7 @@ void folder(std::string_view input);
 void one_file(std::string_view input);
 void compiled(std::string_view input);
 void chat_template(std::string_view input);
+void reply(std::string_view input);
 void charsmap(std::string_view input);
 void regex(std::string_view input);
 void fast_paths(std::string_view input);

@@ -61,6 +61,7 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_repair();
 std::unique_ptr<Command> make_convert();
 std::unique_ptr<Command> make_chat();
+std::unique_ptr<Command> make_reply();
 
 /// Nothing unless all of `text` is a decimal number that fits.
 template <class Integer>

@@ -30,6 +30,7 @@ constexpr Subcommand kSubcommands[] = {
     {"repair", "Write a mended copy of a GGUF, or of a folder's tokenizer", make_repair},
     {"convert", "Write tokenizer.json, a GGUF vocabulary or a compiled file", make_convert},
     {"chat", "Turn a conversation, as JSON on standard input, into token ids", make_chat},
+    {"reply", "Turn a model's output, as JSON on standard input, into a message", make_reply},
 };
 
 class ParsedArguments final : public Arguments {

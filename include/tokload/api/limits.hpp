@@ -49,6 +49,13 @@ inline constexpr std::size_t kChatDepth = 400;
 /// Numbers in a template's `range`, as in Jinja's sandbox.
 inline constexpr std::size_t kChatRange = 100000;
 
+/// Bytes in a reply.
+inline constexpr std::size_t kReplyBytes = std::size_t{4} << 20;
+/// Steps of matching that any reply may take, and further steps for each of its bytes.
+inline constexpr std::size_t kReplySteps = std::size_t{1} << 20, kReplyStepsPerByte = 1024;
+/// Bytes in a response_template, and markers and patterns in it.
+inline constexpr std::size_t kResponseTemplateBytes = 65536, kResponseTemplatePatterns = 64;
+
 /// Bytes in a regular expression.
 inline constexpr std::size_t kPatternBytes = 65536;
 /// Ranges of code points in a regular expression, once classes and counted groups are expanded.

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <map>
+
+#include "tokload/detail/chat/reply/body_reader.hpp"
+
+namespace tokload::TOKLOAD_DETAIL::reply {
+
+/// The tools of a request: their names, and the types that their schemas give their parameters.
+class Tools {
+ public:
+  Tools() = default;
+  /// From a list of schemas, each with or without a "function" around it.
+  explicit Tools(const Value& schemas) {
+    for (const Value& schema : schemas.items) {
+      const Value& function = schema.find("function") ? member(schema, "function") : schema;
+      const Value &name = member(function, "name"), &root = member(function, "parameters");
+      if (!name.is_string()) continue;
+      Parameters& parameters = tools_[name.text];
+      const Definitions definitions = definitions_in(root);
+      for (const Value& property : member(root, "properties").items)
+        add_types(property, &definitions, parameters[property.key]);
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return tools_.empty(); }
+  [[nodiscard]] bool has(std::string_view name) const { return tools_.count(name) != 0; }
+
+  /// The longest name of a tool that `text` holds, or none.
+  [[nodiscard]] std::string_view named_in(std::string_view text, Steps& steps) const {
+    std::string_view found;
+    steps.spend(tools_.size());
+    for (const auto& [name, parameters] : tools_) {
+      if (name.size() > found.size() && text.find(name) != text.npos) found = name;
+    }
+    return found;
+  }
+
+  /// Gives the strings among `arguments` the types that the tool asks for, where they can be.
+  void assign_types(std::string_view name, Value& arguments, Typing typing) const {
+    if (typing == Typing::None) return;
+    for (Value& argument : arguments.items) {
+      const Types& types = types_of(name, argument.key);
+      if (typing == Typing::Quoted && allows(types, Type::String)) continue;
+      if (argument.is_list() && !allows(types, Type::Array)) {
+        for (Value& item : argument.items) convert(item, types);
+      } else if (!types.empty() || typing != Typing::Guessed) {
+        convert(argument, types);
+      } else if (argument.is_string()) {
+        auto literal = read_literal(argument.text, Dialect::python());
+        if (literal && !literal->is_string()) argument.become(*std::move(literal));
+      }
+    }
+  }
+
+ private:
+  enum class Type : std::uint8_t { String, Integer, Number, Boolean, Null, Array, Object };
+  using Types = std::vector<Type>;  ///< In the schema's order.
+  using Parameters = std::map<std::string, Types, std::less<>>;
+  using Definitions = std::map<std::string, Types>;  ///< By what a "$ref" calls them.
+
+  static const Value& member(const Value& object, std::string_view name) {
+    static const Value kNull;
+    const Value* found = object.find(name);
+    return found != nullptr ? *found : kNull;
+  }
+  static bool allows(const Types& types, Type type) {
+    return std::find(types.begin(), types.end(), type) != types.end();
+  }
+  static void add(Type type, Types& types) {
+    if (!allows(types, type)) types.push_back(type);
+  }
+
+  static Definitions definitions_in(const Value& root) {
+    Definitions definitions;
+    for (const char* place : {"$defs", "definitions"}) {
+      for (const Value& schema : member(root, place).items)
+        add_types(schema, nullptr, definitions[concat({"#/", place, "/", schema.key})]);
+    }
+    return definitions;
+  }
+
+  static void add_types(const Value& schema, const Definitions* definitions, Types& types) {
+    constexpr std::string_view kNames[] = {"string", "integer", "number", "boolean",
+                                           "null",   "array",   "object"};
+    const Value& declared = member(schema, "type");
+    for (const Value& name :
+         declared.is_list() ? Span<const Value>(declared.items) : Span<const Value>(&declared, 1)) {
+      const auto* known = std::find(std::begin(kNames), std::end(kNames), name.text);
+      if (name.is_string() && known != std::end(kNames))
+        add(static_cast<Type>(known - kNames), types);
+    }
+    for (const char* choices : {"anyOf", "oneOf", "allOf"}) {
+      for (const Value& choice : member(schema, choices).items)
+        add_types(choice, definitions, types);
+    }
+    if (definitions != nullptr && definitions->count(member(schema, "$ref").text) != 0) {
+      for (const Type type : definitions->at(member(schema, "$ref").text)) add(type, types);
+    }
+    const std::vector<Value>& listed = member(schema, "enum").items;
+    if (!listed.empty() && listed[0].is_string()) add(Type::String, types);
+    if (member(schema, "nullable").text == "true") add(Type::Null, types);
+  }
+
+  [[nodiscard]] const Types& types_of(std::string_view name, std::string_view key) const {
+    static const Types kNone;
+    const auto tool = tools_.find(name);
+    if (tool == tools_.end()) return kNone;
+    const auto parameter = tool->second.find(key);
+    return parameter != tool->second.end() ? parameter->second : kNone;
+  }
+
+  static void convert(Value& value, const Types& types) {
+    for (std::size_t at = 0; at < types.size() && value.is_string(); ++at) {
+      if (auto typed = as_type(stripped(value.text), types[at])) value.become(*std::move(typed));
+    }
+  }
+
+  static std::optional<Value> as_type(std::string_view text, Type type) {
+    if (type == Type::String) return std::nullopt;
+    if (type == Type::Number) return as_number(text);
+    if (type == Type::Boolean) return as_boolean(text);
+    if (type == Type::Integer) {
+      if (std::optional<Value> integer = as_integer(text)) return integer;
+      // To JSON Schema, 3.0 is an integer too.
+      const double number = chat::read_float(text).value_or(0.5);
+      if (!(std::abs(number) < 0x1p63) || number != std::floor(number)) return std::nullopt;
+      return Value::scalar(std::to_string(static_cast<std::int64_t>(number)));
+    }
+    std::optional<Value> value = read_literal(text, Dialect());
+    if (!value) value = read_literal(text, Dialect::python());
+    const bool fits = value && (type == Type::Null    ? value->is_null()
+                                : type == Type::Array ? value->is_list()
+                                                      : value->is_object());
+    return fits ? std::move(value) : std::nullopt;
+  }
+
+  std::map<std::string, Parameters, std::less<>> tools_;
+};
+
+}  // namespace tokload::TOKLOAD_DETAIL::reply
