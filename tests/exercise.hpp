@@ -53,11 +53,16 @@ inline std::string_view exercise(const tokload::Tokenizer& tokenizer) {
   FullOptions as_stored;
   as_stored.truncation = info.truncation;
   as_stored.keep_overflow = true;
+  as_stored.offset_unit = OffsetUnit::Utf16;
   if (const Result<Encoding> full = tokenizer.encode_full({text, "the b"}, as_stored)) {
     for (const Offset offset : full->offsets) {
       if (offset.begin > text.size() || offset.end > text.size()) return "an offset is outside";
     }
   }
+  TensorOptions padded;
+  padded.pad_id = 0;
+  std::vector<TokenId> rows;
+  static_cast<void>(tokenizer.encode_tensors({text, {text, "the b"}}, {rows}, padded));
   static_cast<void>(tokenizer.try_encode({{"the", true}, {text, false}}));
   if (tokenizer.last_safe_cut(text) > text.size()) return "a safe cut is outside the text";
 

@@ -192,6 +192,7 @@ typedef struct tokload_full_options {
   const tokload_encode_options* encode;
   const tokload_truncation* truncation;
   const tokload_padding* padding;
+  size_t offset_unit; /* TOKLOAD_BYTES or the like. */
 } tokload_full_options;
 
 /* One text, or two that a model reads together. */
@@ -200,7 +201,19 @@ typedef struct tokload_input {
   bool is_pair;
 } tokload_input;
 
-/* Bytes from `begin` up to `end` of the text that a token came from. */
+/* A text that is already cut into words. Each is encoded as a text of its own, its tokens have its
+ * index as their word id, and their offsets count from its start. */
+typedef struct tokload_words {
+  const tokload_text* data;
+  size_t size;
+} tokload_words;
+
+typedef struct tokload_word_input {
+  tokload_words first, second;
+  bool is_pair;
+} tokload_word_input;
+
+/* A part of a text, from `begin` up to `end`: in bytes, unless another unit is asked for. */
 typedef struct tokload_offset {
   uint32_t begin, end;
 } tokload_offset;
@@ -223,10 +236,67 @@ TOKLOAD_API tokload_status tokload_encode_full(const tokload_tokenizer* tokenize
                                                const tokload_input* inputs, size_t count,
                                                const tokload_full_options* options,
                                                tokload_encodings** encodings);
+TOKLOAD_API tokload_status tokload_encode_full_words(const tokload_tokenizer* tokenizer,
+                                                     const tokload_word_input* inputs, size_t count,
+                                                     const tokload_full_options* options,
+                                                     tokload_encodings** encodings);
 /* Window 0 is the input's encoding; later ones are what truncation cut off. */
 TOKLOAD_API tokload_status tokload_encodings_get(const tokload_encodings* encodings, size_t input,
                                                  size_t window, tokload_encoding* encoding);
 TOKLOAD_API void tokload_encodings_free(tokload_encodings* encodings);
+
+/* ---- Tensors: a batch as a model takes it ---- */
+
+/* That of every tensor of a batch: a row for each input, one after the other with no gaps. */
+typedef struct tokload_shape {
+  size_t rows, columns;
+} tokload_shape;
+
+/* The caller's memory for one tensor. If it is all zero, the tensor is not worked out. */
+typedef struct tokload_tensor {
+  void* data;
+  size_t bytes;
+  /* If set, it is called once the shape is known, and returns the memory in place of `data`. NULL
+   * gives TOKLOAD_OUT_OF_MEMORY. */
+  void* (*allocate)(void* context, tokload_shape shape);
+  void* context;
+} tokload_tensor;
+
+/* Is set up like options, and grows like them. */
+typedef struct tokload_tensors {
+  size_t size;
+  size_t element_size; /* sizeof(int32_t) or sizeof(int64_t). */
+  tokload_tensor ids, attention_mask, type_ids;
+  tokload_tensor word_ids;                   /* -1 for framing and padding. */
+  tokload_tensor offset_begins, offset_ends; /* 0 for framing and padding. */
+} tokload_tensors;
+
+#define TOKLOAD_NO_LIMIT SIZE_MAX
+enum { TOKLOAD_MODEL_SIDE, TOKLOAD_RIGHT, TOKLOAD_LEFT };
+
+typedef struct tokload_tensor_options {
+  size_t size;
+  const tokload_encode_options* encode; /* Its `max_tokens` is refused. */
+  size_t max_length;              /* Framing included. 0 is the model's; or TOKLOAD_NO_LIMIT. */
+  size_t truncation;              /* TOKLOAD_LONGEST_FIRST or the like. */
+  tokload_flag pad_to_max_length; /* And not just to the longest row. */
+  size_t pad_to_multiple_of;      /* Must divide the maximum length. */
+  const tokload_id* pad_id;       /* In place of the tokenizer's pad token. */
+  size_t truncation_side, padding_side; /* TOKLOAD_MODEL_SIDE or the like. */
+  size_t offset_unit;                   /* TOKLOAD_BYTES or the like. */
+} tokload_tensor_options;
+
+/* Makes a row of each input, cut to the model's length with its framing kept, and padded to the
+ * longest. Room for `count` rows of the maximum length is always enough. With too little, it gives
+ * the shape and TOKLOAD_SHORT_BUFFER, and writes nothing. */
+TOKLOAD_API tokload_status tokload_encode_tensors(const tokload_tokenizer* tokenizer,
+                                                  const tokload_input* inputs, size_t count,
+                                                  const tokload_tensor_options* options,
+                                                  const tokload_tensors* tensors,
+                                                  tokload_shape* shape);
+TOKLOAD_API tokload_status tokload_encode_tensors_words(
+    const tokload_tokenizer* tokenizer, const tokload_word_input* inputs, size_t count,
+    const tokload_tensor_options* options, const tokload_tensors* tensors, tokload_shape* shape);
 
 /* ---- Cutting a document into chunks that a model can take ---- */
 

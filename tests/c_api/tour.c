@@ -94,6 +94,23 @@ static tokload_status encode_full(handles* all) {
   return TOKLOAD_OK;
 }
 
+static tokload_status encode_tensors(handles* all) {
+  const tokload_input inputs[] = {{.first = TEXT("High water is at six, or so they say.")},
+                                  {.first = TEXT("")}};
+  const tokload_tensor_options options = {.size = sizeof options, .max_length = 6};
+  int64_t ids[2 * 6], mask[2 * 6];
+  const tokload_tensors tensors = {.size = sizeof tensors,
+                                   .element_size = sizeof *ids,
+                                   .ids = {.data = ids, .bytes = sizeof ids},
+                                   .attention_mask = {.data = mask, .bytes = sizeof mask}};
+  tokload_shape shape;
+
+  TRY(tokload_encode_tensors(all->tokenizer, inputs, 2, &options, &tensors, &shape));
+  CHECK(shape.rows == 2 && shape.columns == 6 && mask[5] == 1 && mask[11] == 0);
+  CHECK(ids[11] == tokload_get_info(all->tokenizer)->roles.pad);
+  return TOKLOAD_OK;
+}
+
 static tokload_status look_up(handles* all) {
   tokload_id id, same;
   tokload_token token;
@@ -197,6 +214,7 @@ static tokload_status visit(handles* all, const char* folder) {
   TRY(encode_and_decode(all));
   tokload_release_thread_memory();
   TRY(encode_full(all));
+  TRY(encode_tensors(all));
   TRY(look_up(all));
   TRY(stream(all));
   TRY(chat(all));

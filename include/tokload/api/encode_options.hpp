@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "tokload/api/info.hpp"
+#include "tokload/api/offset_unit.hpp"
 
 TOKLOAD_BEGIN_NAMESPACE
 
@@ -27,7 +28,7 @@ struct EncodeOptions {
   bool parse_special = true;  ///< Match special tokens in trusted text.
   bool continues = false;     ///< The text carries on from an earlier one: no prefix space.
   /// Give only the first so many ids, and stop early. To keep the closing special tokens, use
-  /// FullOptions::truncation.
+  /// Tokenizer::encode_tensors or FullOptions::truncation.
   std::size_t max_tokens = kNoLimit;
 
   /// Threads for a batch or a large text, the caller's included; 0 is one for each core.
@@ -55,6 +56,7 @@ struct FullOptions : EncodeOptions {
   std::optional<Truncation> truncation;
   std::optional<Padding> padding;
   bool keep_overflow = false;  ///< Give what truncation cuts off in Encoding::overflowing.
+  OffsetUnit offset_unit = OffsetUnit::Bytes;
 };
 
 TOKLOAD_END_NAMESPACE

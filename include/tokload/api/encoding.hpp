@@ -7,7 +7,7 @@
 
 TOKLOAD_BEGIN_NAMESPACE
 
-/// Bytes from `begin` up to `end` of the text that a token came from.
+/// A part of a text, from `begin` up to `end`: in bytes, unless another OffsetUnit is asked for.
 struct Offset {
   std::uint32_t begin = 0, end = 0;
   friend bool operator==(Offset a, Offset b) { return a.begin == b.begin && a.end == b.end; }
@@ -17,7 +17,7 @@ struct Offset {
 /// Ids, with one entry of each other array for each.
 struct Encoding {
   std::vector<TokenId> ids;
-  std::vector<Offset> offsets;            ///< {0, 0} for framing and padding.
+  std::vector<Offset> offsets;  ///< Where each token came from; {0, 0} for framing and padding.
   std::vector<std::int32_t> word_ids;     ///< -1 for framing and padding.
   std::vector<std::int8_t> sequence_ids;  ///< Which text of a pair; -1 likewise.
   std::vector<std::uint32_t> type_ids;

@@ -13,6 +13,7 @@
 #include "tokload/api/input.hpp"
 #include "tokload/api/load_options.hpp"
 #include "tokload/api/result.hpp"
+#include "tokload/api/tensors.hpp"
 #include "tokload/api/text_list.hpp"
 #include "tokload/api/token.hpp"
 
@@ -83,9 +84,15 @@ class Tokenizer {
   Result<std::size_t> encode_batch_into(TextList texts, Span<TokenId> ids, Span<std::size_t> ends,
                                         const EncodeOptions& options = {}) const;
 
+  /// What a model takes: a row for each input, cut to the model's length with its framing kept, and
+  /// padded to the longest. A long text is read only as far as is needed. If it fails, no buffer
+  /// has been written to, though a vector may have been resized.
+  Result<TensorShape> encode_tensors(InputList inputs, const Tensors& tensors,
+                                     const TensorOptions& options = {}) const;
+
   /// Ids with offsets and masks, truncated and padded as asked.
   Result<Encoding> encode_full(TextPair input, const FullOptions& options = {}) const;
-  Result<std::vector<Encoding>> encode_full_batch(Span<const TextPair> inputs,
+  Result<std::vector<Encoding>> encode_full_batch(InputList inputs,
                                                   const FullOptions& options = {}) const;
 
   /// Ranges that cover `text`, in order, each within the budget when it is encoded alone. They end

@@ -102,16 +102,27 @@ inline bool is_given(const tokload_file& file) { return is_given(file.data, file
 inline bool is_given(const tokload_input& input) {
   return is_given(input.first) && (!input.is_pair || is_given(input.second));
 }
+inline bool is_given(const tokload_word_input& input);
 template <class Element>
 bool are_given(const Element* elements, std::size_t count) {
   return is_given(elements, count) &&
          std::all_of(elements, elements + count, [](const Element& one) { return is_given(one); });
+}
+inline bool is_given(const tokload_word_input& input) {
+  return are_given(input.first.data, input.first.size) &&
+         (!input.is_pair || are_given(input.second.data, input.second.size));
 }
 
 inline std::string_view view_of(const char* data, std::size_t size) {
   return {data != nullptr ? data : "", size};
 }
 inline std::string_view view_of(tokload_text text) { return view_of(text.data, text.size); }
+inline TextList list_of(const tokload_text* texts, std::size_t count) {
+  const auto read = [](const void* list, std::size_t at) {
+    return view_of(static_cast<const tokload_text*>(list)[at]);
+  };
+  return {texts, count, read};
+}
 inline tokload_text to_c(std::string_view text) { return {text.data(), text.size()}; }
 inline tokload_ids to_c(Span<const TokenId> ids) { return {ids.data(), ids.size()}; }
 

@@ -7,5 +7,6 @@
 #include "tokload/detail/c_api/decode.hpp"
 #include "tokload/detail/c_api/encode.hpp"
 #include "tokload/detail/c_api/encode_full.hpp"
+#include "tokload/detail/c_api/encode_tensors.hpp"
 #include "tokload/detail/c_api/load.hpp"
 #include "tokload/detail/c_api/vocabulary.hpp"

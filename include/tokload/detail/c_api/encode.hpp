@@ -58,11 +58,8 @@ TOKLOAD_ALWAYS_INLINE Outcome encode(const Tokenizer& tokenizer, Input input,
 inline Outcome encode_batch(const Tokenizer& tokenizer, const tokload_text* texts,
                             const EncodeOptions& options, Span<TokenId> ids,
                             Span<std::size_t> ends) {
-  const auto read = [](const void* list, std::size_t at) {
-    return view_of(static_cast<const tokload_text*>(list)[at]);
-  };
   TOKLOAD_ASSIGN(const std::size_t count,
-                 tokenizer.encode_batch_into({texts, ends.size(), read}, ids, ends, options));
+                 tokenizer.encode_batch_into(list_of(texts, ends.size()), ids, ends, options));
   return fits(count, ids.size());
 }
 

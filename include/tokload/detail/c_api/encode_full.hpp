@@ -8,21 +8,47 @@ struct tokload_encodings {
 
 namespace tokload::TOKLOAD_DETAIL::c_api {
 
+inline Side side_of(bool left) { return left ? Side::Left : Side::Right; }
+
+template <class Number>
+Result<Truncation::Strategy> strategy_of(Number given) {
+  static_assert(static_cast<int>(Truncation::Strategy::OnlySecond) == TOKLOAD_ONLY_SECOND);
+  if (static_cast<std::size_t>(given) > TOKLOAD_ONLY_SECOND)
+    return fail(ErrorCode::InvalidArgument, {"there is no truncation strategy ", given});
+  return static_cast<Truncation::Strategy>(given);
+}
+
+inline TextPair from_c(const tokload_input& input) {
+  if (!input.is_pair) return view_of(input.first);
+  return {view_of(input.first), view_of(input.second)};
+}
+
+inline TextPair from_c(const tokload_word_input& input) {
+  const Words first(list_of(input.first.data, input.first.size));
+  if (!input.is_pair) return first;
+  return {first, Words(list_of(input.second.data, input.second.size))};
+}
+
+template <class Input>
+InputList inputs_of(const Input* inputs, std::size_t count) {
+  const auto read = [](const void* list, std::size_t at) {
+    return from_c(static_cast<const Input*>(list)[at]);
+  };
+  return {inputs, count, read};
+}
+
 inline Status from_c(const tokload_full_options* from, FullOptions& options, Executor& executor) {
   TOKLOAD_ASSIGN(const tokload_full_options given, read_options(from));
-  const auto side = [](bool left) { return left ? Side::Left : Side::Right; };
   if (const tokload_truncation* cut = given.truncation) {
-    static_assert(static_cast<int>(Truncation::Strategy::OnlySecond) == TOKLOAD_ONLY_SECOND);
-    if (cut->strategy < TOKLOAD_LONGEST_FIRST || cut->strategy > TOKLOAD_ONLY_SECOND)
-      return fail(ErrorCode::InvalidArgument, {"there is no truncation strategy ", cut->strategy});
-    options.truncation = {cut->max_length, cut->stride,
-                          static_cast<Truncation::Strategy>(cut->strategy), side(cut->left)};
+    TOKLOAD_ASSIGN(const Truncation::Strategy strategy, strategy_of(cut->strategy));
+    options.truncation = {cut->max_length, cut->stride, strategy, side_of(cut->left)};
   }
   if (const tokload_padding* fill = given.padding) {
-    options.padding = {fill->length, fill->multiple_of, side(fill->left),
+    options.padding = {fill->length, fill->multiple_of, side_of(fill->left),
                        fill->has_id ? fill->id : kNoToken, fill->type_id};
   }
   options.keep_overflow = given.keep_overflow != 0;
+  TOKLOAD_ASSIGN(options.offset_unit, offset_unit_of(given.offset_unit));
   return from_c(given.encode, options, executor);
 }
 
@@ -40,24 +66,33 @@ inline tokload_encoding to_c(const Encoding& window, std::size_t window_count) {
           {}};
 }
 
+template <class Input>
+tokload_status encode_full(const tokload_tokenizer* tokenizer, const Input* inputs,
+                           std::size_t count, const tokload_full_options* options,
+                           tokload_encodings** encodings) {
+  using Batch = std::vector<Encoding>;
+  return create(tokenizer && are_given(inputs, count), encodings, [&]() -> Result<Batch> {
+    FullOptions converted;
+    Executor executor;
+    TOKLOAD_TRY(from_c(options, converted, executor));
+    return tokenizer->tokenizer.encode_full_batch(inputs_of(inputs, count), converted);
+  });
+}
+
 extern "C" {
 
 TOKLOAD_API tokload_status tokload_encode_full(const tokload_tokenizer* tokenizer,
                                                const tokload_input* inputs, size_t count,
                                                const tokload_full_options* options,
                                                tokload_encodings** encodings) {
-  using Batch = std::vector<Encoding>;
-  return create(tokenizer && are_given(inputs, count), encodings, [&]() -> Result<Batch> {
-    FullOptions converted;
-    Executor executor;
-    TOKLOAD_TRY(from_c(options, converted, executor));
-    std::vector<TextPair> pairs;
-    for (const tokload_input& input : Span<const tokload_input>(inputs, count)) {
-      pairs.emplace_back(view_of(input.first));
-      if (input.is_pair) pairs.back().second = view_of(input.second);
-    }
-    return tokenizer->tokenizer.encode_full_batch(pairs, converted);
-  });
+  return encode_full(tokenizer, inputs, count, options, encodings);
+}
+
+TOKLOAD_API tokload_status tokload_encode_full_words(const tokload_tokenizer* tokenizer,
+                                                     const tokload_word_input* inputs, size_t count,
+                                                     const tokload_full_options* options,
+                                                     tokload_encodings** encodings) {
+  return encode_full(tokenizer, inputs, count, options, encodings);
 }
 
 TOKLOAD_API tokload_status tokload_encodings_get(const tokload_encodings* encodings, size_t input,

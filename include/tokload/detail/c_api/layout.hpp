@@ -41,12 +41,15 @@ static_assert(has_size<tokload_text>(2) && has_size<tokload_ids>(2) && has_size<
               has_size<tokload_truncation>(2, 8) && has_size<tokload_padding>(3, 8) &&
               has_size<tokload_named_tokens>(2) && has_size<tokload_origin>(2) &&
               has_size<tokload_chunk>(3));
+static_assert(has_size<tokload_words>(2) && has_size<tokload_word_input>(5) &&
+              has_size<tokload_shape>(2) && has_size<tokload_tensor>(4));
 
 /// Some of them have padding, in which a new field would not change the size. It would fail here.
 inline void name_every_field() {
   [[maybe_unused]] const auto [content, token_id] = tokload_special_token{};
   [[maybe_unused]] const auto [text, trusted] = tokload_segment{};
   [[maybe_unused]] const auto [first, second, is_pair] = tokload_input{};
+  [[maybe_unused]] const auto [first_words, second_words, has_two] = tokload_word_input{};
   [[maybe_unused]] const auto [max_length, stride, strategy, cuts_left] = tokload_truncation{};
   [[maybe_unused]] const auto [length, multiple_of, left, has_id, id, type_id] = tokload_padding{};
 }

@@ -5,9 +5,9 @@
 #include "tokload/detail/encode/chunking/chunker.hpp"
 #include "tokload/detail/encode/encode_batch.hpp"
 #include "tokload/detail/encode/encode_full.hpp"
+#include "tokload/detail/encode/encode_tensors.hpp"
 #include "tokload/detail/encode/input_job.hpp"
 #include "tokload/detail/load/load_spec.hpp"
-#include "tokload/detail/stages/processors/padding.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -96,34 +96,20 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
   return ends.empty() ? 0 : ends[ends.size() - 1];
 }
 
+TOKLOAD_FUNCTION Result<TensorShape> Tokenizer::encode_tensors(InputList inputs,
+                                                               const Tensors& tensors,
+                                                               const TensorOptions& options) const {
+  return detail::encode_tensors(pipeline_->encoder_for(options), inputs, tensors, options);
+}
+
 TOKLOAD_FUNCTION Result<Encoding> Tokenizer::encode_full(TextPair input,
                                                          const FullOptions& options) const {
-  TOKLOAD_ASSIGN(Encoding encoding, detail::FullEncoder(pipeline_->encoder_for(options), options)
-                                        .encode(input.first, input.second));
-  if (options.padding) TOKLOAD_TRY(detail::pad({&encoding, 1}, *options.padding, info().roles.pad));
-  return encoding;
+  return detail::encode_full(pipeline_->encoder_for(options), input, options);
 }
 
 TOKLOAD_FUNCTION Result<std::vector<Encoding>> Tokenizer::encode_full_batch(
-    Span<const TextPair> inputs, const FullOptions& options) const {
-  std::vector<Encoding> batch(inputs.size());
-  FullOptions each = options;
-  each.carry = nullptr;
-  const auto size_of = [&](std::size_t at) {
-    return inputs[at].first.size() + inputs[at].second.value_or("").size();
-  };
-  const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
-    for (; at < end; ++at) {
-      Result<Encoding> encoding = detail::FullEncoder(pipeline_->encoder_for(options), each)
-                                      .encode(inputs[at].first, inputs[at].second);
-      if (!encoding) return detail::within_input(at, encoding.error());
-      batch[at] = std::move(*encoding);
-    }
-    return {};
-  };
-  TOKLOAD_TRY(detail::for_each_run(inputs.size(), size_of, options, encode));
-  if (options.padding) TOKLOAD_TRY(detail::pad(batch, *options.padding, info().roles.pad));
-  return batch;
+    InputList inputs, const FullOptions& options) const {
+  return detail::encode_full_batch(pipeline_->encoder_for(options), inputs, options);
 }
 
 TOKLOAD_FUNCTION Result<std::vector<Chunk>> Tokenizer::chunk(std::string_view text,

@@ -39,6 +39,70 @@ inline Status for_each_run(
   });
 }
 
+/// Short texts that are encoded together, to ids alone. It holds the thread's workspace.
+class TextGroup {
+ public:
+  static constexpr std::size_t kMostBytes = kChunkBytes;  ///< In one text.
+
+  TextGroup(const Encoder& encoder, const EncodeOptions& options)
+      : encoder_(encoder), parse_special_(encoder.parses_special(options)) {
+    encoder.words.start(space_);
+  }
+
+  [[nodiscard]] bool is_full() const { return bytes_ >= 2 * kChunkBytes; }
+
+  /// This and `finish` return whether they succeeded. A failure may be that of any earlier text.
+  bool add(std::string_view text, bool continues) {
+    const EncodeJob job{text, nullptr, parse_special_};
+    space_.path_score = 0;
+    if (!ChunkEncoder(encoder_, job, space_).enqueue({0, to_u32(text.size())}, continues))
+      return false;
+    space_.scratch.queue.add_text_end(space_.cache);
+    bytes_ += text.size() + 1;
+    return true;
+  }
+  bool finish() {
+    if (!encoder_.words.flush(space_)) return false;
+    TOKLOAD_ASSERT(has_no_stand_in(space_.scratch.ids));
+    return true;
+  }
+
+  // Once it is finished:
+  [[nodiscard]] std::size_t id_count() const { return space_.scratch.ids.size(); }
+  Span<const TokenId> operator[](std::size_t text) const {
+    const EncodeScratch& scratch = space_.scratch;
+    TOKLOAD_ASSERT(text < scratch.text_ends.size());
+    const std::size_t begin = text == 0 ? 0 : scratch.text_ends[text - 1];
+    return {scratch.ids.data() + begin, scratch.text_ends[text] - begin};
+  }
+
+ private:
+  const Encoder& encoder_;
+  bool parse_special_;
+  Workspace space_;
+  std::size_t bytes_ = 0;
+};
+
+/// A group took the inputs up to `end`, and finished those up to `done`.
+struct GroupResult {
+  std::size_t done, end;
+};
+
+/// Gives the inputs to `together(first)`, which takes as many as suit a group, and to `alone(at)`.
+template <class Together, class Alone>
+Status encode_in_groups(std::size_t first, std::size_t end, const Together& together,
+                        const Alone& alone) {
+  while (first < end) {
+    const GroupResult group = together(first);
+    // A long text is no part of a group, and only one at a time tells which text of one fails.
+    first = std::max(group.end, first + 1);
+    for (std::size_t at = group.done; at < first; ++at) {
+      if (const Status status = alone(at); !status) return within_input(at, status.error());
+    }
+  }
+  return {};
+}
+
 /// Encodes texts into vectors, or end to end into one buffer.
 class BatchEncoder {
  public:
@@ -51,68 +115,41 @@ class BatchEncoder {
 
   Status encode(std::size_t first, std::size_t end) {
     TOKLOAD_ASSIGN(framing_, encoder_.framing_for(options_));
-    while (first < end) {
-      const Group group = encode_together(first, end);
-      // A long text is no part of a group, and only one at a time tells which text of one fails.
-      if (group.succeeded && group.end != first) {
-        first = group.end;
-      } else {
-        do TOKLOAD_TRY(encode_alone(first++));
-        while (first < group.end);
-      }
-    }
-    return {};
+    return encode_in_groups(
+        first, end, [&](std::size_t at) { return encode_together(at, end); },
+        [&](std::size_t at) { return encode_alone(at); });
   }
 
  private:
-  struct Group {
-    std::size_t end;
-    bool succeeded;
-  };
-
-  /// Encodes the short texts from `first` on, as many as make a couple of chunks.
-  Group encode_together(std::size_t first, std::size_t end) {
-    Workspace space;
-    encoder_.words.start(space);
-    std::size_t at = first;
-    for (std::size_t bytes = 0; at < end && bytes < 2 * kChunkBytes; ++at) {
-      const EncodeJob job{texts_[at], nullptr, encoder_.parses_special(options_)};
-      if (job.text.size() > kChunkBytes) break;
-      space.path_score = 0;
-      const Range whole{0, to_u32(job.text.size())};
-      if (!ChunkEncoder(encoder_, job, space).enqueue(whole, options_.continues))
-        return {at + 1, false};
-      space.scratch.queue.add_text_end(space.cache);
-      bytes += job.text.size() + 1;
+  GroupResult encode_together(std::size_t first, std::size_t end) {
+    TextGroup group(encoder_, options_);
+    std::size_t group_end = first;
+    for (; group_end < end && !group.is_full(); ++group_end) {
+      const std::string_view text = texts_[group_end];
+      if (text.size() > TextGroup::kMostBytes) break;
+      if (!group.add(text, options_.continues)) return {first, group_end + 1};
     }
-    if (!encoder_.words.flush(space)) return {at, false};
-    TOKLOAD_ASSERT(has_no_stand_in(space.scratch.ids) &&
-                   space.scratch.text_ends.size() == at - first);
-    deliver(first, space.scratch);
-    return {at, true};
+    if (!group.finish()) return {first, group_end};
+    for (std::size_t at = first; at < group_end; ++at) deliver(at, group[at - first]);
+    return {group_end, group_end};
   }
 
-  void deliver(std::size_t at, const EncodeScratch& scratch) {
+  void deliver(std::size_t at, Span<const TokenId> ids) {
     const Span<const TokenId> prefix = framing_->prefix(), suffix = framing_->suffix();
-    std::size_t begin = 0;
-    for (const std::size_t end : scratch.text_ends) {
-      IdSink sink = sink_for(at);
-      sink.expect({}, options_.add_special ? prefix : Span<const TokenId>(), suffix.size());
-      sink.reserve(end - begin);
-      sink.add({scratch.ids.data() + begin, end - begin});
-      if (options_.add_special) sink.add(suffix);
-      finish(at++, sink);
-      begin = end;
-    }
+    IdSink sink = sink_for(at);
+    sink.expect({}, options_.add_special ? prefix : Span<const TokenId>(), suffix.size());
+    sink.reserve(ids.size());
+    sink.add(ids);
+    if (options_.add_special) sink.add(suffix);
+    finish(at, sink);
   }
 
   Status encode_alone(std::size_t at) {
     IdSink sink = sink_for(at);
     EncodeOptions options = options_;
     options.carry = nullptr;
-    const Status status = encode_ids(
-        encoder_, {texts_[at], nullptr, encoder_.parses_special(options)}, options, sink);
-    if (!status) return within_input(at, status.error());
+    TOKLOAD_TRY(encode_ids(encoder_, {texts_[at], nullptr, encoder_.parses_special(options)},
+                           options, sink));
     finish(at, sink);
     return {};
   }

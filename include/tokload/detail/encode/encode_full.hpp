@@ -1,136 +1,172 @@
-// An Encoding: tokens with their details, truncated and framed.
+// An Encoding: tokens with their details, truncated, framed and padded.
 #pragma once
 
 #include <array>
-#include <optional>
+#include <vector>
 
-#include "tokload/detail/encode/encode_ids.hpp"
-#include "tokload/detail/stages/processors/trim_offsets.hpp"
-#include "tokload/detail/stages/processors/truncation.hpp"
+#include "tokload/detail/encode/encode_batch.hpp"
+#include "tokload/detail/encode/input_tokens.hpp"
+#include "tokload/detail/stages/processors/padding.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-class FullEncoder final : private ChunkSink {
+template <class Visit>
+void for_each_array(Encoding& encoding, const Visit& visit) {
+  visit(encoding.ids);
+  visit(encoding.offsets);
+  visit(encoding.word_ids);
+  visit(encoding.sequence_ids);
+  visit(encoding.type_ids);
+  visit(encoding.attention_mask);
+  visit(encoding.special_tokens_mask);
+}
+
+/// Adds `count` ids that stand for no text.
+TOKLOAD_NOINLINE inline void add_filler(Encoding& out, Side side, std::size_t count, TokenId id,
+                                        std::uint32_t type_id, bool attended) {
+  const auto add = [&](auto& values, auto value) {
+    values.insert(side == Side::Left ? values.begin() : values.end(), count, value);
+  };
+  add(out.ids, id);
+  add(out.offsets, Offset{});
+  add(out.word_ids, kNoWord);
+  add(out.sequence_ids, std::int8_t{-1});
+  add(out.type_ids, type_id);
+  add(out.attention_mask, std::uint8_t{attended});
+  add(out.special_tokens_mask, std::uint8_t{1});
+}
+
+/// Pads a batch and its overflowing windows. An encoding that is already longer stays as it is.
+inline Status pad(Span<Encoding> batch, const Padding& asked, TokenId pad_token) {
+  TOKLOAD_ASSIGN(const Padding padding, settle_padding(asked, pad_token, "Padding::id"));
+  std::size_t longest = 0;
+  for (const Encoding& encoding : batch) longest = std::max(longest, encoding.ids.size());
+  const std::size_t length = padded_length(padding, longest);
+  const auto fill = [&](Encoding& encoding) {
+    add_filler(encoding, padding.side, length - std::min(length, encoding.ids.size()), padding.id,
+               padding.type_id, false);
+  };
+  for (Encoding& encoding : batch) {
+    fill(encoding);
+    for (Encoding& window : encoding.overflowing) fill(window);
+  }
+  return {};
+}
+
+/// Makes the Encoding of one input after another, not padded.
+class FullEncoder {
  public:
-  FullEncoder(const Encoder& encoder, const FullOptions& options)
-      : encoder_(encoder), options_(options) {}
+  FullEncoder(const Encoder& encoder, const Framing& framing, const FullOptions& options)
+      : request_{encoder, options, framing, options.truncation.value_or(Truncation{kNoLimit})} {
+    request_.keeps_overflow = options.keep_overflow;
+    request_.wants_word_ids = request_.wants_offsets = true;
+    request_.offset_unit = options.offset_unit;
+  }
 
-  /// Not padded.
-  Result<Encoding> encode(std::string_view first, std::optional<std::string_view> second) && {
-    TOKLOAD_ASSIGN(framing_, encoder_.framing_for(options_));
-    const Framing& framing = *framing_;
-    if (second && !framing.has_pair())
-      return fail(ErrorCode::InvalidArgument, {"the tokenizer has no template for a pair"});
-    const Truncation truncation = options_.truncation.value_or(Truncation{kNoLimit});
-    // The rest of a lone text is of no use once it is known to be too long.
-    if (!second && !options_.keep_overflow && truncation.side == Side::Right)
-      enough_ = truncation.max_length;
-
-    texts_ = {first, second.value_or("")};
-    for (current_ = 0; current_ < 2; ++current_) {
-      const EncodeJob job{texts_[current_], nullptr, encoder_.parses_special(options_), true};
-      TOKLOAD_TRY(encode_chunks(encoder_, job,
-                                {0, job.text.size(), options_.continues && current_ == 0,
-                                 current_ == 0 && !second ? options_.carry : nullptr},
-                                *this));
-    }
-    const std::size_t special_count =
-        options_.add_special ? framing.special_count(second.has_value()) : 0;
-    TOKLOAD_ASSIGN(const auto kept, kept_sizes({tokens_[0].ids.size(), tokens_[1].ids.size()},
-                                               second.has_value(), special_count, truncation));
+  Result<Encoding> encode(const TextPair& input, Carry* carry) {
+    TOKLOAD_TRY(tokens_.read(input, carry));
+    is_pair_ = input.second.has_value();
+    TOKLOAD_ASSIGN(special_count_, request_.special_count(is_pair_));
+    const std::array<std::size_t, 2> sizes{tokens_[0].ids().size(), tokens_[1].ids().size()};
+    const Truncation& truncation = request_.truncation;
+    TOKLOAD_ASSIGN(const Windows kept, kept_windows(sizes, is_pair_, special_count_, truncation));
+    if (!request_.keeps_overflow) return frame(kept);
     std::array<std::vector<Window>, 2> windows;
     for (std::size_t text = 0; text < 2; ++text) {
-      TOKLOAD_ASSIGN(windows[text],
-                     windows_of(tokens_[text], kept[text], truncation, options_.keep_overflow));
+      TOKLOAD_ASSIGN(windows[text], all_windows(sizes[text], kept[text], truncation));
     }
-    if (!second) windows[1][0].tokens = nullptr;
-    return frame_all(windows, special_count);
+    return frame_all(windows);
   }
 
  private:
-  bool take(const Workspace& space, std::size_t /*end*/) override {
-    const EncodeScratch& chunk = space.scratch;
-    Encoding& tokens = tokens_[current_];
-    const std::size_t first = tokens.ids.size();
-    tokens.ids.insert(tokens.ids.end(), chunk.ids.begin(), chunk.ids.end());
-    tokens.offsets.resize(tokens.ids.size());
-    tokens.word_ids.resize(tokens.ids.size());
-    for (std::size_t at = 0; at < chunk.ids.size(); ++at) {
-      tokens.offsets[first + at] = {chunk.offsets[at].begin, chunk.offsets[at].end};
-      tokens.word_ids[first + at] = static_cast<std::int32_t>(chunk.word_ids[at]);
-    }
-    return tokens.ids.size() <= enough_;
-  }
-
   /// Every window of one text goes with every window of the other, in the order of `tokenizers`.
-  [[nodiscard]] Result<Encoding> frame_all(const std::array<std::vector<Window>, 2>& windows,
-                                           std::size_t special_count) const {
+  [[nodiscard]] Result<Encoding> frame_all(
+      const std::array<std::vector<Window>, 2>& windows) const {
     const auto largest =
-        static_cast<double>(windows[0][0].size() + windows[1][0].size() + special_count);
+        static_cast<double>(windows[0][0].size() + windows[1][0].size() + special_count_);
     const auto count =
         static_cast<double>(windows[0].size()) * static_cast<double>(windows[1].size());
-    const std::size_t own_ids = tokens_[0].ids.size() + tokens_[1].ids.size();
+    const std::size_t own_ids = tokens_[0].ids().size() + tokens_[1].ids().size();
     if (largest * count > static_cast<double>(limits::kFillerIds + 4 * own_ids)) {
       return fail(ErrorCode::LimitExceeded,
                   {"truncation: the overflowing windows would repeat more than ",
                    limits::kFillerIds, " ids"});
     }
-    const std::size_t outer =
-        windows[1][0].tokens != nullptr && framing_->second_comes_first() ? 1 : 0;
+    const std::size_t outer = is_pair_ && request_.framing.second_comes_first() ? 1 : 0;
     const std::size_t inner = 1 - outer;
-    Encoding encoding = frame(windows[0][0], windows[1][0]);
+    Encoding encoding = frame({windows[0][0], windows[1][0]});
     // The outer text's first window comes last, less the pair that is `encoding` itself.
     for (std::size_t step = 1; step <= windows[outer].size(); ++step) {
       std::array<std::size_t, 2> at{};
       at[outer] = step % windows[outer].size();
       for (at[inner] = at[outer] == 0 ? 1 : 0; at[inner] < windows[inner].size(); ++at[inner]) {
-        encoding.overflowing.push_back(frame(windows[0][at[0]], windows[1][at[1]]));
+        encoding.overflowing.push_back(frame({windows[0][at[0]], windows[1][at[1]]}));
       }
     }
     return encoding;
   }
 
-  [[nodiscard]] TOKLOAD_NOINLINE Encoding frame(const Window& first, const Window& second) const {
-    Encoding encoding =
-        framing_->frame(first, second, options_.add_special,
-                        [this](const Window& window, bool is_second, Offset* offsets) {
-                          trim(window, texts_[is_second ? 1 : 0], offsets);
-                        });
-    if (encoding.ids.size() > options_.max_tokens) keep_first(encoding, options_.max_tokens);
-    return encoding;
-  }
-
-  void trim(const Window& window, std::string_view text, Offset* offsets) const {
-    for (const spec::Processor& processor : encoder_.spec.processors) {
-      const auto* byte_level = std::get_if<spec::ByteLevel>(&processor);
-      if (byte_level == nullptr || !byte_level->trim_offsets) continue;
-      const TokenTable& tokens = encoder_.tokens;
-      for (std::size_t at = 0; at < window.size(); ++at) {
-        const TokenId id = window.tokens->ids[window.begin + at];
-        const Offset whole = window.tokens->offsets[window.begin + at];
-        // An added token is spelled with the white space that it took.
-        const bool added =
-            tokens.is_added(id) && id != encoder_.words.built().unk && whole.begin <= whole.end;
-        const TokenSpaces spaces(added ? text.substr(whole.begin, whole.end - whole.begin)
-                                       : tokens.spelling(id));
-        offsets[at] = trim_offset(offsets[at], text, spaces, at == 0, *byte_level);
-      }
+  [[nodiscard]] TOKLOAD_NOINLINE Encoding frame(const Windows& windows) const {
+    Encoding out;
+    const std::size_t size = windows[0].size() + windows[1].size() + special_count_;
+    for_each_array(out, [size](auto& values) { values.reserve(size); });
+    request_.framing.lay_out(
+        windows, is_pair_, request_.options.add_special,
+        [&](TokenId id, std::uint32_t type) { add_filler(out, Side::Right, 1, id, type, true); },
+        [&](std::size_t text, std::uint32_t type) { add_window(out, text, windows[text], type); });
+    if (const std::size_t most = request_.options.max_tokens; out.ids.size() > most) {
+      for_each_array(out, [most](auto& values) {
+        values.erase(values.begin() + static_cast<std::ptrdiff_t>(most), values.end());
+      });
     }
+    return out;
   }
 
-  static void keep_first(Encoding& encoding, std::size_t count) {
-    for_each_array(encoding, [count](auto& values) {
-      values.erase(values.begin() + static_cast<std::ptrdiff_t>(count), values.end());
-    });
+  TOKLOAD_NOINLINE void add_window(Encoding& out, std::size_t text, const Window& window,
+                                   std::uint32_t type_id) const {
+    const TextTokens& tokens = tokens_[text];
+    const auto copy = [&](auto& to, auto from) { to.insert(to.end(), from.begin(), from.end()); };
+    copy(out.ids, window.of(tokens.ids()));
+    copy(out.word_ids, window.of(tokens.word_ids()));
+    for (std::size_t at = window.begin; at < window.end; ++at)
+      out.offsets.push_back(tokens.offset(window, at));
+    out.sequence_ids.resize(out.ids.size(), static_cast<std::int8_t>(text));
+    out.type_ids.resize(out.ids.size(), type_id);
+    out.attention_mask.resize(out.ids.size(), 1);
+    out.special_tokens_mask.resize(out.ids.size(), 0);
   }
 
-  const Encoder& encoder_;
-  const FullOptions& options_;
-  const Framing* framing_ = nullptr;
-  std::array<std::string_view, 2> texts_;
-  std::array<Encoding, 2> tokens_;
-  std::size_t current_ = 0;
-  std::size_t enough_ = kNoLimit;
+  InputRequest request_;
+  InputTokens tokens_{request_};
+  bool is_pair_ = false;
+  std::size_t special_count_ = 0;
 };
+
+inline Result<Encoding> encode_full(const Encoder& encoder, const TextPair& input,
+                                    const FullOptions& options) {
+  TOKLOAD_ASSIGN(const Framing* const framing, encoder.framing_for(options));
+  TOKLOAD_ASSIGN(Encoding encoding,
+                 FullEncoder(encoder, *framing, options).encode(input, options.carry));
+  if (options.padding) TOKLOAD_TRY(pad({&encoding, 1}, *options.padding, encoder.info.roles.pad));
+  return encoding;
+}
+
+inline Result<std::vector<Encoding>> encode_full_batch(const Encoder& encoder, InputList inputs,
+                                                       const FullOptions& options) {
+  TOKLOAD_ASSIGN(const Framing* const framing, encoder.framing_for(options));
+  std::vector<Encoding> batch(inputs.size());
+  const auto encode = [&](std::size_t at, std::size_t end, const EncodeOptions&) -> Status {
+    for (FullEncoder each(encoder, *framing, options); at < end; ++at) {
+      Result<Encoding> encoding = each.encode(inputs[at], nullptr);
+      if (!encoding) return within_input(at, encoding.error());
+      batch[at] = std::move(*encoding);
+    }
+    return {};
+  };
+  TOKLOAD_TRY(for_each_run(
+      inputs.size(), [&](std::size_t at) { return bytes_in(inputs[at]); }, options, encode));
+  if (options.padding) TOKLOAD_TRY(pad(batch, *options.padding, encoder.info.roles.pad));
+  return batch;
+}
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -21,6 +21,8 @@ class ChunkSink {
 };
 
 inline constexpr std::size_t kChunkBytes = 8192;
+/// Of prose. It only guides how much of a text is read at once.
+inline constexpr std::size_t kUsualBytesPerId = 4;
 
 /// A part of a job's text that starts at its start or at a safe cut.
 struct TextPart {
@@ -28,7 +30,19 @@ struct TextPart {
   bool continues;
   Carry* carry = nullptr;  ///< Is read if the part continues, and then updated.
   std::size_t chunk_bytes = kChunkBytes;
+  std::size_t wanted_ids = kNoLimit;  ///< If the sink stops at so many, chunks are sized to suit.
 };
+
+/// The size of the next chunk, when the `bytes` that were read so far gave `ids`.
+inline std::size_t next_chunk_bytes(const TextPart& part, std::size_t bytes, std::size_t ids) {
+  constexpr std::size_t kSlack = 48;
+  if (ids >= part.wanted_ids || part.wanted_ids - ids >= part.chunk_bytes) return part.chunk_bytes;
+  // The first guess is low, as reading on costs less than reading too much.
+  const double rate = bytes == 0 ? kUsualBytesPerId * 0.75
+                                 : static_cast<double>(bytes) / static_cast<double>(ids + 1);
+  const double guess = rate * static_cast<double>(part.wanted_ids - ids) + kSlack;
+  return static_cast<std::size_t>(std::min(guess, static_cast<double>(part.chunk_bytes)));
+}
 
 inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPart part,
                             ChunkSink& sink) {
@@ -36,14 +50,18 @@ inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPa
   Workspace space;
   if (part.carry != nullptr && part.continues) space.path_score = part.carry->path_score;
   Status status;
+  const std::size_t start = part.begin;
+  std::size_t id_count = 0;
   for (bool goes_on = true; goes_on && part.begin < part.end; part.continues = true) {
     std::size_t end = part.end;
-    if (end - part.begin > part.chunk_bytes * 3 / 2) {
-      end = encoder.safe_cuts().next(job.text.substr(0, end), part.begin + part.chunk_bytes);
+    const std::size_t chunk_bytes = next_chunk_bytes(part, part.begin - start, id_count);
+    if (end - part.begin > chunk_bytes * 3 / 2) {
+      end = encoder.safe_cuts().next(job.text.substr(0, end), part.begin + chunk_bytes);
     }
     status =
         ChunkEncoder(encoder, job, space).encode({to_u32(part.begin), to_u32(end)}, part.continues);
     part.begin = end;
+    id_count += space.scratch.ids.size();
     goes_on = status && sink.take(space, end);
     space.word_goes_on =
         job.wants_details && end != part.end && encoder.safe_cuts().is_inside_piece(job.text, end);

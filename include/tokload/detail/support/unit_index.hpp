@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +15,8 @@ class UnitIndex {
  public:
   UnitIndex() = default;
   UnitIndex(std::string_view text, OffsetUnit unit) {
-    if (unit == OffsetUnit::Bytes) return;
+    const auto is_ascii = [](char byte) { return byte_of(byte) < 0x80; };
+    if (unit == OffsetUnit::Bytes || std::all_of(text.begin(), text.end(), is_ascii)) return;
     blocks_.resize(text.size() / kBlock + 1);
     for (std::size_t at = 0; at < text.size();) {
       if (at % 8 == 0 && text.size() - at >= 8 &&
@@ -52,7 +54,7 @@ class UnitIndex {
     blocks_[at / kBlock].starts |= starts << at % kBlock;
   }
 
-  std::vector<Block> blocks_;
+  std::vector<Block> blocks_;  ///< Empty if each byte is a unit.
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -1,48 +1,29 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
-#include "tokload/api/encoding.hpp"
+#include "tokload/api/span.hpp"
 #include "tokload/detail/spec/stages.hpp"
 #include "tokload/detail/support/errors.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Some tokens of one text. Only their ids, offsets and word ids are set.
+/// Some tokens of one text.
 struct Window {
-  const Encoding* tokens = nullptr;
   std::size_t begin = 0, end = 0;
   bool overflows = false;
 
   [[nodiscard]] std::size_t size() const { return end - begin; }
+  template <class T>
+  [[nodiscard]] Span<T> of(Span<T> all) const {
+    return all.from(begin).first(size());
+  }
 };
 
-template <class Visit>
-void for_each_array(Encoding& encoding, const Visit& visit) {
-  visit(encoding.ids);
-  visit(encoding.offsets);
-  visit(encoding.word_ids);
-  visit(encoding.sequence_ids);
-  visit(encoding.type_ids);
-  visit(encoding.attention_mask);
-  visit(encoding.special_tokens_mask);
-}
-
-/// Adds `count` ids that stand for no text.
-TOKLOAD_NOINLINE inline void add_filler(Encoding& out, Side side, std::size_t count, TokenId id,
-                                        std::uint32_t type_id, bool attended) {
-  const auto add = [&](auto& values, auto value) {
-    values.insert(side == Side::Left ? values.begin() : values.end(), count, value);
-  };
-  add(out.ids, id);
-  add(out.offsets, Offset{});
-  add(out.word_ids, std::int32_t{-1});
-  add(out.sequence_ids, std::int8_t{-1});
-  add(out.type_ids, type_id);
-  add(out.attention_mask, std::uint8_t{attended});
-  add(out.special_tokens_mask, std::uint8_t{1});
-}
+/// One for each text of a pair. The second is empty for a text alone.
+using Windows = std::array<Window, 2>;
 
 /// The special tokens that go around a text or a pair.
 class Framing {
@@ -101,46 +82,26 @@ class Framing {
     return false;
   }
 
-  /// `second` has no tokens unless this is a pair. `adjust(window, is_second, offsets)` may change
-  /// the offsets of a window's tokens.
-  template <class Adjust>
-  [[nodiscard]] Encoding frame(const Window& first, const Window& second, bool add_special,
-                               const Adjust& adjust) const {
-    Encoding out;
-    const std::size_t size = first.size() + second.size() + special_count(second.tokens != nullptr);
-    for_each_array(out, [size](auto& values) { values.reserve(size); });
-    for (const Item& item : second.tokens != nullptr ? template_.pair : template_.single) {
+  /// Calls `add_token(id, type_id)` for each special token and `add_text(which, type_id)` for each
+  /// window, in the order in which the model reads them.
+  template <class AddToken, class AddText>
+  void lay_out(const Windows& windows, bool is_pair, bool add_special, const AddToken& add_token,
+               const AddText& add_text) const {
+    for (const Item& item : is_pair ? template_.pair : template_.single) {
       if (item.kind == Item::Kind::Token) {
-        if (add_special) add_filler(out, Side::Right, 1, item.id, item.type_id, true);
+        if (add_special) add_token(item.id, item.type_id);
         continue;
       }
-      const bool is_second = item.kind == Item::Kind::Second;
-      const Window& window = is_second ? second : first;
+      const std::uint32_t text = item.kind == Item::Kind::Second ? 1 : 0;
       // In `tokenizers` a template's type ids do not reach the overflowing windows.
       const bool typed =
-          !window.overflows ||
+          !windows[text].overflows ||
           (add_special && template_.origin != spec::Template::Origin::TemplateProcessing);
-      add_window(out, window, is_second, typed ? item.type_id : is_second);
-      adjust(window, is_second, out.offsets.data() + out.offsets.size() - window.size());
+      add_text(text, typed ? item.type_id : text);
     }
-    return out;
   }
 
  private:
-  TOKLOAD_NOINLINE static void add_window(Encoding& out, const Window& window, bool is_second,
-                                          std::uint32_t type_id) {
-    const auto copy = [&](auto& to, const auto& from) {
-      to.insert(to.end(), from.data() + window.begin, from.data() + window.end);
-    };
-    copy(out.ids, window.tokens->ids);
-    copy(out.offsets, window.tokens->offsets);
-    copy(out.word_ids, window.tokens->word_ids);
-    out.sequence_ids.resize(out.ids.size(), std::int8_t{is_second});
-    out.type_ids.resize(out.ids.size(), type_id);
-    out.attention_mask.resize(out.ids.size(), 1);
-    out.special_tokens_mask.resize(out.ids.size(), 0);
-  }
-
   spec::Template template_;
   std::vector<TokenId> prefix_, suffix_;
 };

@@ -1,37 +1,32 @@
 #pragma once
 
+#include <algorithm>
+
+#include "tokload/api/info.hpp"
 #include "tokload/api/limits.hpp"
-#include "tokload/api/span.hpp"
-#include "tokload/detail/stages/processors/framing.hpp"
+#include "tokload/detail/support/errors.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Pads a batch and its overflowing windows. An encoding that is already longer stays as it is.
-inline Status pad(Span<Encoding> batch, const Padding& padding, TokenId pad_token) {
-  const TokenId id = padding.id != kNoToken ? padding.id : pad_token;
-  if (id < 0)
+/// Checks `padding`, and gives it `pad_token` if it has no id. The caller knows that as
+/// `id_option`.
+inline Result<Padding> settle_padding(Padding padding, TokenId pad_token, const char* id_option) {
+  if (padding.id == kNoToken) padding.id = pad_token;
+  if (padding.id < 0)
     return fail(ErrorCode::InvalidArgument,
-                {"padding: the tokenizer has no pad token; set Padding::id"});
+                {"padding: the tokenizer has no pad token; set ", id_option});
   if (std::max(padding.length, padding.multiple_of) > limits::kFillerIds) {
     return fail(ErrorCode::LimitExceeded,
                 {"padding: the length is over the limit of ", limits::kFillerIds, " ids"});
   }
-  std::size_t length = padding.length;
-  for (const Encoding& encoding : batch) {
-    if (padding.length == 0) length = std::max(length, encoding.ids.size());
-  }
-  if (padding.multiple_of != 0)
-    length += (padding.multiple_of - length % padding.multiple_of) % padding.multiple_of;
+  return padding;
+}
 
-  const auto fill = [&](Encoding& encoding) {
-    add_filler(encoding, padding.side, length - std::min(length, encoding.ids.size()), id,
-               padding.type_id, false);
-  };
-  for (Encoding& encoding : batch) {
-    fill(encoding);
-    for (Encoding& window : encoding.overflowing) fill(window);
-  }
-  return {};
+/// The length to which a batch is padded, if its longest row has `longest` ids.
+inline std::size_t padded_length(const Padding& padding, std::size_t longest) {
+  const std::size_t length = padding.length != 0 ? padding.length : longest;
+  const std::size_t multiple = std::max<std::size_t>(padding.multiple_of, 1);
+  return length + (multiple - length % multiple) % multiple;
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL
