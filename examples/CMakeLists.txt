@@ -13,7 +13,16 @@ endfunction()
 
 add_example(hello "ids:( [0-9]+)+\ntext: Hello, world!\n")
 add_example(generate "^The next boat leaves at 10:30\\.\n\\[stopped by a stop string\\]\n$")
-add_example(rerank "3 pairs of 32 tokens")
+
+# This one needs a model to run. Not every build of ONNX Runtime has a CMake package that works.
+find_path(TOKLOAD_ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h
+          PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+find_library(TOKLOAD_ONNXRUNTIME_LIBRARY onnxruntime)
+if(TOKLOAD_ONNXRUNTIME_HEADERS AND TOKLOAD_ONNXRUNTIME_LIBRARY)
+  tokload_add_program(example_embed embed.cpp)
+  target_include_directories(example_embed SYSTEM PRIVATE "${TOKLOAD_ONNXRUNTIME_HEADERS}")
+  target_link_libraries(example_embed PRIVATE "${TOKLOAD_ONNXRUNTIME_LIBRARY}")
+endif()
 
 include(../cmake/snippets.cmake)
 tokload_compile_snippets(readme_snippets "${PROJECT_SOURCE_DIR}/README.md")

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from harness import pages
+from harness import padding, pages
 from harness.corpus import Workload
 from harness.engine import Array, Engine
 from harness.peers import Tokenizers
@@ -97,6 +97,30 @@ def encode(loader: Loader, workload: Path, answers: Path, unshare: bool) -> Figu
             break
     measure("steady", work.steady)
     return figures
+
+
+def padded(
+    loader: Loader,
+    way: str,
+    layout: dict[str, Any],
+    warming: list[list[bytes]],
+    batches: list[list[bytes]],
+) -> Figures:
+    """The peers' side of tensors.cpp."""
+    pages.unshare()
+    engine = loader()
+    call = padding.WAYS[way](engine, padding.Layout(**layout))
+    spent = 0.0
+    for batch in warming:
+        spent += timed(call.encode, engine.encode_input(batch))[0]
+        if spent > WARMING_SECONDS:
+            break
+    spent, ids = 0.0, b""
+    for batch in batches:
+        seconds, output = timed(call.encode, engine.encode_input(batch))
+        spent += seconds
+        ids += call.ids(output).astype(np.int64).tobytes()
+    return {"seconds": spent, "digest": digest(ids)}
 
 
 def decode(loader: Loader, answers: Path) -> Figures:
