@@ -18,7 +18,7 @@ TEST_CASE("tensors in C have every option and array, for texts and for words") {
   const tokload_input texts[] = {{words[0], words[1], true}, {words[0], {}, false}};
   const tokload_word_input lists[] = {{{words, 1}, {words, 2}, true}, {{words, 1}, {}, false}};
   const std::string_view views[] = {"Why", kText};
-  const Words one(Span<const std::string_view>(views).first(1)), two{TextList(views)};
+  const WordList one(Span<const std::string_view>(views).first(1)), two{TextList(views)};
   const bool as_words = GENERATE(false, true);
   const std::vector<TextPair> inputs = as_words ? std::vector<TextPair>{{one, two}, one}
                                                 : std::vector<TextPair>{{"Why", kText}, "Why"};

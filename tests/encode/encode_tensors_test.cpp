@@ -44,10 +44,10 @@ struct RecordedCall {
     }
   }
 
-  Words words_in(const Json& text) {
+  WordList words_in(const Json& text) {
     std::vector<std::string_view>& list = words.emplace_back();
     for (const Json& word : text) list.push_back(word.string());
-    return Words(list);
+    return WordList(list);
   }
 
   std::string config;
@@ -140,7 +140,7 @@ TEST_CASE("what truncation would cut from a long text is not read") {
   Ids ids;
   CHECK(tokenizer.encode_tensors({bad_end, {"aa", bad_end}, {bad_end, sound}}, {ids}, options));
   CHECK(ids == Ids(3 * options.max_length, 0));
-  CHECK(tokenizer.encode_tensors({Words{sound, "cc"}}, {ids}, options));
+  CHECK(tokenizer.encode_tensors({WordList{sound, "cc"}}, {ids}, options));
   options.truncation_side = Side::Left;
   CHECK(tokenizer.encode_tensors({bad_start, {"aa", bad_start}}, {ids}, options));
 

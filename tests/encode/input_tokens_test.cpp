@@ -17,7 +17,8 @@ TEST_CASE("offsets count bytes, code points or UTF-16 units") {
   options.offset_unit = unit;
   CHECK(tokenizer.encode_full(text, options).value().offsets.back() == expected);
   CHECK(tokenizer.encode_full({"\xC3\xA9", text}, options).value().offsets.back() == expected);
-  CHECK(tokenizer.encode_full(Words{"\xC3\xA9", text}, options).value().offsets.back() == expected);
+  CHECK(tokenizer.encode_full(WordList{"\xC3\xA9", text}, options).value().offsets.back() ==
+        expected);
 
   options.truncation = Truncation{4};
   options.keep_overflow = true;

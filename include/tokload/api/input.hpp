@@ -38,11 +38,11 @@ class Input {
 
 /// A text that is already cut into words. Each is encoded as a text of its own, its tokens have its
 /// index as their word id, and their offsets count from its start. A view.
-class Words : public TextList {
+class WordList : public TextList {
  public:
-  Words() : TextList(nullptr, 0, nullptr) {}
-  explicit Words(TextList words) : TextList(words) {}
-  explicit Words(std::initializer_list<std::string_view> words) : TextList(words) {}
+  WordList() : TextList(nullptr, 0, nullptr) {}
+  explicit WordList(TextList words) : TextList(words) {}
+  explicit WordList(std::initializer_list<std::string_view> words) : TextList(words) {}
 };
 
 /// One text, or two that a model reads together. A view.
@@ -52,13 +52,13 @@ struct TextPair {
   TextPair(const String& only) : first(only) {}
   TextPair(std::string_view first_text, std::string_view second_text)
       : first(first_text), second(second_text) {}
-  TextPair(Words only) : first_words(only) {}
-  TextPair(Words first_text, Words second_text)
+  TextPair(WordList only) : first_words(only) {}
+  TextPair(WordList first_text, WordList second_text)
       : second(""), first_words(first_text), second_words(second_text) {}
 
   std::string_view first;
   std::optional<std::string_view> second;
-  Words first_words, second_words;  ///< Where there are any, they take the place of that text.
+  WordList first_words, second_words;  ///< Where there are any, they take the place of that text.
 };
 
 /// A view of a batch: an array of texts, of TextPair, or of arrays of words. As a function
@@ -91,7 +91,7 @@ class InputList {
     if constexpr (std::is_convertible_v<const T&, TextPair>) {
       return input;
     } else {
-      return Words(TextList(input));
+      return WordList(TextList(input));
     }
   }
 

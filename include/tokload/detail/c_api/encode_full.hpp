@@ -24,9 +24,9 @@ inline TextPair from_c(const tokload_input& input) {
 }
 
 inline TextPair from_c(const tokload_word_input& input) {
-  const Words first(list_of(input.first.data, input.first.size));
+  const WordList first(list_of(input.first.data, input.first.size));
   if (!input.is_pair) return first;
-  return {first, Words(list_of(input.second.data, input.second.size))};
+  return {first, WordList(list_of(input.second.data, input.second.size))};
 }
 
 template <class Input>

@@ -15,7 +15,7 @@ namespace tokload::TOKLOAD_DETAIL {
 /// The word id of framing and padding.
 inline constexpr std::int32_t kNoWord = -1;
 
-inline std::size_t bytes_in(std::string_view text, const Words& words) {
+inline std::size_t bytes_in(std::string_view text, const WordList& words) {
   std::size_t bytes = text.size();
   for (std::size_t at = 0; at < words.size(); ++at) bytes += words[at].size();
   return bytes;
@@ -48,7 +48,7 @@ class TextTokens final : private ChunkSink {
   explicit TextTokens(const InputRequest& request) : request_(request) {}
 
   /// Reads all of the tokens, or else more than `enough` at the end that truncation keeps.
-  Status read(std::string_view text, const Words& words, bool continues, Carry* carry,
+  Status read(std::string_view text, const WordList& words, bool continues, Carry* carry,
               std::size_t enough) {
     text_ = text;
     words_ = words;
@@ -148,7 +148,7 @@ class TextTokens final : private ChunkSink {
 
   const InputRequest& request_;
   std::string_view text_;
-  Words words_;
+  WordList words_;
   std::size_t enough_ = kNoLimit, word_ = 0, bytes_read_ = 0;
 
   Buffer<TokenId> ids_;
