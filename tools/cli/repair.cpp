@@ -2,7 +2,6 @@
 #include <csignal>
 
 #include "progress.hpp"
-#include "tokload/detail/mend/review_path.hpp"
 #include "written.hpp"
 
 namespace tokload::cli {
@@ -42,8 +41,7 @@ class Repair final : public Command {
       progress->show(done);
       return caught_signal == 0;
     };
-    Result<Written> written =
-        repair(detail::path_to_review(source_.path()).value(), output_, options_);
+    Result<Written> written = repair(source_.path(), output_, options_);
     progress.reset();
     if (caught_signal != 0 && !written) {
       std::signal(caught_signal, SIG_DFL);

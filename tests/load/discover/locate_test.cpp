@@ -82,6 +82,8 @@ TEST_CASE("an id on the Hub may have a branch, a tag or a commit, and a path") {
   for (const Finding& finding : check("owner/name").value()) CHECK(finding.id != "unreadable");
   REQUIRE(convert("owner/name", Format::Compiled, "a.tokload"));
   check_ids(Tokenizer::try_load("a.tokload"), kJson);
+  REQUIRE(repair("owner/name@v1.0", "a.gguf"));
+  check_ids(Tokenizer::try_load("a.gguf"), kGguf);
 }
 
 TEST_CASE("a path that exists comes before any name") {
@@ -130,9 +132,12 @@ TEST_CASE("a download is advised only where it can help") {
   CHECK(advises("\"*.json\""));
   caches.hub("trees/", {{"0a.json", R"({"files": {"a.gguf": {}, "tokenizer.json": {}}})"}});
   CHECK(advises("\"*.json\""));
-  caches.hub("trees/", {{"0a.json", R"({"files": {"mmproj.gguf": {}, "q/a.gguf": {}}})"}});
+  caches.hub("trees/",
+             {{"0a.json", R"({"files": {"config.json": {}, "mmproj.gguf": {}, "q/a.gguf": {}}})"}});
   CHECK(advises("q/a.gguf"));
-  caches.hub("trees/", {{"0a.json", R"({"files": {"README.md": {}, "model.safetensors": {}}})"}});
+  check_remedy(check("owner/name/q/a.gguf"), Remedy::FetchAgain);
+  caches.hub("trees/",
+             {{"0a.json", R"({"files": {"adapter_config.json": {}, "a.safetensors": {}}})"}});
   CHECK_FALSE(advises(""));
 
   caches.hub("trees/", {{"0a.json", ""}});
@@ -142,6 +147,19 @@ TEST_CASE("a download is advised only where it can help") {
   caches.hub("snapshots/0a/", {{"tokenizer.json", replaced(json, "BertPreTokenizer", "Later")}});
   CHECK_FALSE(advises(""));
   CHECK_FALSE(contains(check("owner/name").value().at(0).remedy, "ownload"));
+}
+
+TEST_CASE("no download is advised for a class that is refused, or a file that is no tokenizer") {
+  const Caches caches;
+  caches.hub("",
+             {{"refs/main", "0a"},
+              {"snapshots/0a/tokenizer_config.json",
+               R"({"tokenizer_class": "BertJapaneseTokenizer", "word_tokenizer_type": "mecab"})"}});
+  for (const Error& error : {check("owner/name").error(), repair("owner/name", "out").error()}) {
+    CHECK(error.code() == ErrorCode::Unsupported);
+    CHECK(error.advice().empty());
+  }
+  CHECK(contains(check("owner/name/tokenizer_config.json").value().at(0).remedy, "its folder"));
 }
 
 TEST_CASE("an Ollama name leads through its manifest to the GGUF") {

@@ -72,6 +72,16 @@ TEST_CASE("subfolders that differ are listed, even if they have the same tokens"
   }
 }
 
+TEST_CASE("repair takes a subfolder, and a family that has no file, as check does") {
+  const TemporaryFolder folder;
+  folder.write("in/Q8_0/model.gguf", files_of("gguf-wordpiece").at("model.gguf"));
+  REQUIRE(repair(folder.path() / "in", folder.path() / "fixed.gguf"));
+  check_ids(Tokenizer::try_load(folder.path() / "fixed.gguf"), "gguf-wordpiece");
+  folder.write("bytes/tokenizer_config.json", R"({"tokenizer_class": "ByT5Tokenizer"})");
+  REQUIRE(repair(folder.path() / "bytes", folder.path() / "fixed"));
+  CHECK(Tokenizer::load(folder.path() / "fixed").encode("a") == Ids{100, 1});
+}
+
 TEST_CASE("files in memory may all lie in one folder of any depth") {
   check_ids(load(with({}, "/models/a/", files_of(kCase))), kCase);
   check_refusal(load({{"a/tokenizer.json", ""}, {"a/README.md", "b"}}), {"a/tokenizer.json"});

@@ -69,6 +69,27 @@ TEST_CASE("ranks are no probabilities, on whatever scale") {
   }
 }
 
+TEST_CASE("the first merge is no user-defined piece, whatever the score of the second") {
+  detail::gguf::TokenList list;
+  list.resize(7);
+  std::size_t id = 0;
+  list.set(id++, "<unk>", TokenKind::Unknown, 0);
+  for (const auto& [text, score] : {std::pair{"th", -0.0F},
+                                    {"ee", -1e9F},
+                                    {"the", -2.0F},
+                                    {"t", -3.0F},
+                                    {"h", -4.0F},
+                                    {"e", -5.0F}})
+    list.set(id++, text, TokenKind::Normal, score);
+  detail::gguf::Builder builder;
+  list.write(builder, true, true);
+  builder.set_flag(detail::gguf::tokenizer_key("add_space_prefix"), false);
+  const TemporaryFolder folder;
+  const fs::path file = folder.write("a.gguf", Gguf(builder.write()).set("model", "llama").bytes());
+  CHECK(plain_ids(Tokenizer::load(file), "the") == Ids{3});
+  CHECK(findings_in(file).empty());
+}
+
 TEST_CASE("roles that no key names go by their spellings before their usual ids") {
   const Roles roles = Gguf::of_case("gguf-ollama-user-defined").load().value().info().roles;
   CHECK(Ids{roles.eos, roles.bos, roles.unk} == Ids{1, 2, 3});

@@ -157,7 +157,9 @@ class Conversion {
         written_.notes.push_back(concat(
             {"By the rules of ", format, ", source and output differ in ", convention, "."}));
     } else {
-      losses.push_back(concat({"something that it needs to load: ", result.error().what()}));
+      // Its advice would be about a file that is never written.
+      losses.push_back(
+          concat({"something that it needs to load: ", advised(result.error(), {}).what()}));
     }
     if (losses.empty() || (result && options_.allow_lossy)) return result;
     constexpr Advice kAllowLossy{

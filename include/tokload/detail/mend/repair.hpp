@@ -8,6 +8,7 @@
 #include "tokload/detail/load/discover/choose_file.hpp"
 #include "tokload/detail/mend/convert.hpp"
 #include "tokload/detail/mend/gguf_review.hpp"
+#include "tokload/detail/mend/review_path.hpp"
 #include "tokload/detail/mend/source_review.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -106,24 +107,28 @@ TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
                                         const std::filesystem::path& output,
                                         const RepairOptions& options) {
   using namespace detail;
-  Result<File> file = open_file(source);
-  if (std::error_code ignored; std::filesystem::is_directory(source, ignored)) {
-    TOKLOAD_ASSIGN(const Choice choice, choose_file(Folder(source)));
-    file = choice.candidates[0].file;
-    if (choice.candidates[0].kind == FileKind::Gguf && choice.candidates.size() > 1) {
-      return in_file(path_to_utf8(source), fail(ErrorCode::InvalidArgument, {"holds several GGUFs"},
-                                                {Remedy::OtherSource, "give the path of one"}));
+  TOKLOAD_ASSIGN(const std::filesystem::path path, path_to_review(source));
+  File file;
+  file.path = path_to_utf8(path);
+  if (!is_folder(path)) {
+    TOKLOAD_ASSIGN(file, open_file(path));
+  } else if (const Result<Choice> choice = choose_file(Folder(path))) {
+    file = choice->candidates[0].file;
+    if (choice->candidates[0].kind == FileKind::Gguf && choice->candidates.size() > 1) {
+      return in_file(path_to_utf8(path), fail(ErrorCode::InvalidArgument, {"holds several GGUFs"},
+                                              {Remedy::OtherSource, "give the path of one"}));
     }
+  } else {  // Its family may need no file. If it does, loading says why best.
+    TOKLOAD_TRY(load_spec(path, options.load));
   }
-  TOKLOAD_TRY(file);
-  if (sniff(file->bytes) == FileKind::Gguf) return repair_gguf(*file, output, options);
+  if (sniff(file.bytes) == FileKind::Gguf) return repair_gguf(file, output, options);
   if (output.extension() == ".gguf") {
-    return file->blame(fail(ErrorCode::InvalidArgument,
-                            {"is not a GGUF, and is what this source loads from"},
-                            {Remedy::OtherSource, "give the GGUF's own path"}));
+    return file.blame(fail(ErrorCode::InvalidArgument,
+                           {"is not a GGUF, and is what this source loads from"},
+                           {Remedy::OtherSource, "give the GGUF's own path"}));
   }
   // An empty last part marks a folder, even one that does not exist yet.
-  return repair_as_json(source, output.extension() == ".json" ? output : output / "", options);
+  return repair_as_json(path, output.extension() == ".json" ? output : output / "", options);
 }
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE

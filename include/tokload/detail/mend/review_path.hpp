@@ -18,6 +18,8 @@ inline Result<std::filesystem::path> path_to_review(const std::filesystem::path&
         fail(ErrorCode::Unsupported, {"is neither a GGUF nor a folder in Ollama's store"},
              {Remedy::OtherSource, "give the folder that it was made from"}));
   }
+  // Where the cache lacks the files, loading says which download brings them, if any can.
+  if (found.snapshot && !locating::is_present(found.path)) TOKLOAD_TRY(load_spec(source, {}));
   const Folder folder(found.path);
   if (!is_folder(found.path) || choose_file(folder)) return found.path;
   const Result<Spec> own = load_folder(folder, {});
@@ -26,7 +28,7 @@ inline Result<std::filesystem::path> path_to_review(const std::filesystem::path&
   // Even if they load alike, each may have faults of its own.
   if (names.size() > 1) return ask_for_subfolder(folder, "several tokenizers", names);
   if (names.size() == 1) return (found.path / path_from_utf8(names[0])).parent_path();
-  if (found.snapshot) return found.snapshot->advise(own.error());
+  if (found.snapshot) TOKLOAD_TRY(load_spec(source, {}));
   return found.path;
 }
 

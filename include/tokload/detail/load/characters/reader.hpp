@@ -151,7 +151,11 @@ inline Status read_characters(const Source& source, Spec& spec) {
     return fail(ErrorCode::MissingFact, {"only gives the ids of a SentencePiece model's pieces"},
                 {Remedy::OtherSource, "give the folder that holds both"});
   }
-  if (!family) return no_merges_txt();
+  if (!family) {
+    return fail(ErrorCode::MissingFact,
+                {"has no merges.txt beside it, as BPE needs, and no sidecar that names a class of "
+                 "characters, such as wav2vec2's"});
+  }
   TOKLOAD_TRY(refuse_split_options(source.options));
   // With this setting the tokens are capitals, and texts are not.
   const bool lowers = family.has(kCollapsesRepeats) && source.setting(spec, "do_lower_case", false);

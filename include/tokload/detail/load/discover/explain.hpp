@@ -33,7 +33,8 @@ TOKLOAD_COLD inline Error explain(FileKind kind, std::string_view bytes) {
   }
   return fail(ErrorCode::Malformed,
               {"is cut off, or is no tokenizer in a known format; it starts with ",
-               quote(bytes.substr(0, 60))});
+               quote(bytes.substr(0, 60))},
+              {Remedy::FetchAgain, "if it should be one, download it again"});
 }
 
 /// Whether a folder was refused because none of its files is a tokenizer, whole or damaged.
@@ -43,10 +44,6 @@ inline bool says_no_tokenizer(const Error& error) {
 
 inline Error refuse_option(std::string_view name, std::string_view reason) {
   return fail(ErrorCode::InvalidArgument, {"the ", name, " option does not apply: ", reason});
-}
-
-TOKLOAD_COLD inline Error no_merges_txt() {
-  return fail(ErrorCode::MissingFact, {"has no merges.txt beside it, which says how tokens merge"});
 }
 
 TOKLOAD_COLD inline std::string lfs_note(std::string_view name) {

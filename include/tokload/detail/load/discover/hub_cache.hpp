@@ -12,6 +12,7 @@
 
 #include "tokload/detail/load/common/json_file.hpp"
 #include "tokload/detail/load/discover/model_names.hpp"
+#include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/support/environment.hpp"
 #include "tokload/detail/support/replace.hpp"
 
@@ -28,6 +29,13 @@ inline bool fits_a_pattern(std::string_view file) {
     return pattern.back() == '*' ? file.find(pattern.substr(1, pattern.size() - 2)) != file.npos
                                  : ends_with(file, pattern.substr(1));
   });
+}
+
+/// Whether a file that fits a pattern can make a tokenizer of a folder that has none. Nearly every
+/// model has some JSON or text that cannot, such as the config.json beside GGUFs.
+inline bool may_hold_tokenizer(std::string_view file) {
+  return is_tokenizer(kind_by_name(file)) || ends_with(file, "tokenizer_config.json") ||
+         !(ends_with(file, ".json") || ends_with(file, ".txt") || ends_with(file, ".jinja"));
 }
 
 /// Replaces a leading ~, and each $NAME or ${NAME} that is set, as Python does.
@@ -120,13 +128,14 @@ class Snapshot {
     for (const Json& entry : tree["files"]) {
       const std::string_view file = entry.key();
       if (!is_wanted(file)) continue;
-      if (fits_a_pattern(file)) {
+      if (fits_a_pattern(file) && (!says_no_tokenizer(error) || may_hold_tokenizer(file))) {
         return with("only part of the model was downloaded; this fetches its tokenizer:" +
                     download_line(name_));
       }
       if (gguf.empty() && ends_with(file, ".gguf") && file.find("mmproj") == file.npos) gguf = file;
     }
-    if (gguf.empty()) return error;
+    // A GGUF would not supply what another format lacks, as that comes first in a folder.
+    if (gguf.empty() || error.code() == ErrorCode::MissingFact) return error;
     return with("the tokenizer is in the model's GGUFs; this fetches one, weights and all:" +
                 download_line(name_, gguf));
   }

@@ -166,7 +166,7 @@ class Reader {
       return fail(ErrorCode::MissingFact,
                   {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
                    "missing, flat or only ids"},
-                  {Remedy::AddTokenizerJson, "put the model's tokenizer.json beside it"});
+                  kRestoreOrder);
     }
     frame(named_ == Model::Llama, named_ == Model::T5);
     return {};

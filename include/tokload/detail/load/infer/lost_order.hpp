@@ -9,11 +9,13 @@
 
 namespace tokload::TOKLOAD_DETAIL {
 
+inline constexpr Advice kRestoreOrder{
+    Remedy::AddTokenizerJson,
+    "put the model's tokenizer.json beside it if it has one, or else convert the model again"};
+
 inline Error lacks_order(std::string_view what) {
   return fail(ErrorCode::MissingFact,
-              {what, ", and the order of its tokens does not prove how they merge"},
-              {Remedy::AddTokenizerJson,
-               "put the model's tokenizer.json beside it, or convert the model again"});
+              {what, ", and the order of its tokens does not prove how they merge"}, kRestoreOrder);
 }
 
 inline Result<bool> recover_merges(Spec& spec, const Source& source) {

@@ -34,8 +34,9 @@ inline void restore_user_defined(const spec::Vocabulary& vocabulary, Buffer<Toke
   bool is_before_trained = true;
   for (std::size_t id = 0; id < scores.size(); ++id) {
     if (kinds[id] != TokenKind::Normal) continue;
-    // The first merge of BPE has the rank 0 too.
-    is_before_trained &= scores[id] == 0 && id + 1 < scores.size() && scores[id + 1] != -1;
+    // The first merge of BPE has the score -0, which a file may have lost the sign of.
+    is_before_trained &= scores[id] == 0 && !std::signbit(scores[id]) && id + 1 < scores.size() &&
+                         scores[id + 1] != -1;
     if (scores[id] != 0) continue;
     const std::string_view piece = vocabulary.spellings()[id];
     if (is_before_trained ? utf8::count_chars(piece) > 1 : is_marker(piece))

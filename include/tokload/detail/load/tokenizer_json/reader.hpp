@@ -129,9 +129,10 @@ TOKLOAD_COLD inline Result<Spec> read_tokenizer_json(const File& file) {
   JsonVocabulary tables(JsonVocabulary::Layout::TokenizerJson, file.bytes.size());
   TOKLOAD_ASSIGN(const JsonDocument document, parse_object(file, &tables));
   if (!document["model"]) {
-    return fail(ErrorCode::Malformed, {"has no model, so it is not a tokenizer.json (for a "
-                                       "sidecar, give its folder); it starts with ",
-                                       quote(file.text().substr(0, 60))});
+    return fail(ErrorCode::Malformed,
+                {"has no model, so it is not a tokenizer.json; it starts with ",
+                 quote(file.text().substr(0, 60))},
+                {Remedy::OtherSource, "if it is a sidecar, give its folder"});
   }
 
   Spec spec;
