@@ -38,6 +38,9 @@ FAIRSEQ_MODEL = {"sentencepiece.bpe.model": "unigram.model"}
 NUMBERED = FAIRSEQ_MODEL | {"vocab.json": "numbers.json"}
 MARIAN = {"source.spm": "unigram.model", "target.spm": "target.model", "vocab.json": "numbers.json"}
 TARGET = {"target": True}
+TUNED = {"added_tokens.json": "tuned.json"}
+TUNED_DEBERTA = {"spm.model": "albert.model", "added_tokens.json": "next.json"}
+TUNED_TEXTS = ["the QuiZ train", "QuiZ quiz<mask>QuiZ"]
 
 # The classes, their files, their config, and the choices of a call to try.
 ROWS: list[tuple[str, dict[str, str], dict[str, Any], list[dict[str, Any]]]] = [
@@ -105,6 +108,26 @@ ROWS: list[tuple[str, dict[str, str], dict[str, Any], list[dict[str, Any]]]] = [
     ("Vits", {"vocab.json": "letters.json"}, {"phonemize": False, "add_blank": False}, []),
     ("Esm", {"vocab.txt": "residues.txt"}, {}, []),
     ("ByT5 Perceiver Dia Canine", {}, {}, []),
+    # What fine-tunes leave: added tokens, and settings that the class ignores or cannot meet.
+    ("XLMRoberta", FAIRSEQ_MODEL | TUNED, {}, []),
+    ("DebertaV2", TUNED_DEBERTA, {"unk_token": "<unk>", "pad_token": "<pad>"}, []),
+    ("DebertaV2", TUNED_DEBERTA, {"unk_token": "<unk>", "do_lower_case": True}, []),
+    ("Esm", {"vocab.txt": "residues.txt", "added_tokens.json": "residues.json"}, {}, []),
+    (
+        "DebertaV2",
+        {"spm.model": "albert.model"},
+        {"unk_token": "<unk>", "add_prefix_space": False},
+        [],
+    ),
+    ("MBart", FAIRSEQ_MODEL, {"tgt_lang": "fr"}, [TARGET]),
+    ("Nllb", {"sentencepiece.bpe.model": "bpe.model"}, {"src_lang": "en"}, []),
+    ("Marian", MARIAN, {"tgt_lang": "de"}, [TARGET]),
+    (
+        "ProphetNet",
+        {"prophetnet.tokenizer": "pieces.txt"},
+        {"do_lower_case": True, "cls_token": "[CLS]"},
+        [],
+    ),
 ]
 TRANSCRIPTS = [
     ["<|startoftranscript|>", "<|0.00|>", "a", "<|0.04|>", END],
@@ -203,6 +226,15 @@ def write_letter_files() -> None:
     write_lines("residues.txt", ["<cls>", "<pad>", "<eos>", "<unk>", *"CIQUZ.", "<mask>"])
 
 
+def write_added_tokens() -> None:
+    def pieces(name: str) -> int:
+        return len(sentencepiece.SentencePieceProcessor(model_file=str(FOLDER / name)))
+
+    write_json("tuned.json", {"QuiZ": pieces("unigram.model") + 2})  # After <pad> and <mask>.
+    write_json("next.json", {"QuiZ": pieces("albert.model")})
+    write_json("residues.json", {"QuiZ": len((FOLDER / "residues.txt").read_bytes().split())})
+
+
 def whisper_tokens() -> dict[str, Any]:
     names = ["startoftranscript", *LANGUAGES, "translate", "transcribe", "startofprev"]
     special = [f"<|{name}|>" for name in [*names, "notimestamps"]]
@@ -234,6 +266,7 @@ def record_answers(python4: str, scratch: Path) -> None:
                 shutil.copy(FOLDER / source, folder / file)
             rows.append({"config": config, "files": files})
             texts = [*TEXTS, "a</s>b", *([">>fra<< the train"] if name == "Marian" else [])]
+            texts += TUNED_TEXTS if "added_tokens.json" in files else []
             transcripts = TRANSCRIPTS if name == "Whisper" else []
             jobs.append(
                 {"folder": str(folder), "texts": texts, "choices": choices}
@@ -270,6 +303,7 @@ def main() -> None:
     write_piece_files()
     write_word_files()
     write_letter_files()
+    write_added_tokens()
     record_classes()
     with tempfile.TemporaryDirectory() as scratch:
         record_answers(sys.argv[1], Path(scratch))

@@ -20,9 +20,11 @@ TEST_CASE("a model type names a family, unless a generic class is stated") {
   CHECK(origin_of(named, "family") == "config.json");
   CHECK(origin_of(named, "pad_id") == "the BERT family");
 
-  files["tokenizer_config.json"] = R"({"tokenizer_class": "PreTrainedTokenizerFast"})";
-  CHECK(load(files).value().info().family.empty());
-  CHECK(load(files).value().info().roles.pad == kNoToken);
+  for (const std::string generic : {"PreTrainedTokenizerFast", "TokenizersBackend"}) {
+    files["tokenizer_config.json"] = R"({"tokenizer_class": ")" + generic + "\"}";
+    CHECK(load(files).value().info().family.empty());
+    CHECK(load(files).value().info().roles.pad == kNoToken);
+  }
 }
 
 TEST_CASE("a role that the config sets to null stays empty") {

@@ -55,10 +55,12 @@ TEST_CASE("a language or a task that the model lacks is refused") {
   const Files source_alone{{"source.spm", "unigram.model"}, {"vocab.json", "numbers.json"}};
   CHECK(contains(refusal(load(family_folder(config_of("Marian"), source_alone)).value(), options),
                  "target.spm"));
+}
 
-  check_refusal(load(family_folder(config_of("MBart", R"(, "src_lang": "xx")"),
-                                   {{"spm.model", "unigram.model"}})),
-                {"src_lang", "\"xx\""});
+TEST_CASE("a config's language that has no token is noted") {
+  const Files files =
+      family_folder(config_of("MBart", R"(, "tgt_lang": "xx")"), {{"spm.model", "unigram.model"}});
+  CHECK(has_note(load(files).value(), "tgt_lang is \"xx\""));
 }
 
 TEST_CASE("o200k_harmony has the special tokens of tiktoken's encoding of that name", "[real]") {

@@ -73,11 +73,28 @@ inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
   return requests;
 }
 
+/// A class puts its mask right after the pieces, and old sidecars only leave that id free for it.
+inline TokenId id_left_for_mask(const Spec& spec, std::string_view mask,
+                                const std::vector<TokenRequest>& listed) {
+  const auto next = static_cast<TokenId>(spec.vocab_size());
+  if (spec.format != Format::SentencePiece || listed.empty() || listed.back().id < next)
+    return kNoToken;
+  const bool is_settled = std::any_of(listed.begin(), listed.end(), [&](const TokenRequest& token) {
+    return token.id == next || token.content == mask;
+  });
+  return is_settled || TokenTable(spec).find(mask) != kNoToken ? kNoToken : next;
+}
+
 inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOptions& options,
                              const std::vector<Naming>& namings = {}) {
   std::vector<TokenRequest> named;
   for (const Naming& naming : namings) named.push_back(naming.token);
   TOKLOAD_ASSIGN(std::vector<TokenRequest> requests, listed_tokens(sidecars, named));
+  for (std::size_t at = 0; at < named.size(); ++at) {
+    if (namings[at].name != "mask_token") continue;
+    named[at].id = id_left_for_mask(spec, named[at].content, requests);
+    break;
+  }
   if (spec.format == Format::TokenizerJson) {  // Then `tokenizers` gives the ids.
     for (TokenRequest& request : requests) request.id = kNoToken;
   }

@@ -54,7 +54,7 @@ struct Sidecars {
   [[nodiscard]] std::string_view tokenizer_class() const {
     std::string_view name = tokenizer_config["tokenizer_class"].string();
     if (name.empty()) name = config["tokenizer_class"].string();
-    return name.substr(0, name.find("Tokenizer"));
+    return name.substr(0, name.find("Tokenizer", 1));  // "TokenizersBackend" stays whole.
   }
 
   /// Whether the model, or the part of it that reads text, has one of these types.

@@ -70,7 +70,7 @@ enum Trait : std::uint32_t {
   kObeysCase = 1U << 5,         ///< do_lower_case.
   kObeysAccents = 1U << 6,      ///< keep_accents.
   kObeysPunctuation = 1U << 7,  ///< split_by_punct.
-  kObeysLegacy = 1U << 8,       ///< legacy; and add_prefix_space even beside a tokenizer.json.
+  kObeysLegacy = 1U << 8,       ///< legacy and add_prefix_space.
   kObeysExtraIds = 1U << 9,     ///< extra_ids, the length of the run in its Tail.
   // How text is read and written.
   kComposes = 1U << 10,          ///< NFC follows its edits.

@@ -79,7 +79,7 @@ inline constexpr Frame kAsSplinter{&framings::kSplinter, &Roles::cls, &Roles::se
                                    Origin::TemplateProcessing, "[QUESTION] ."};
 inline constexpr Frame kAsXlnet{&framings::kXlnet};
 inline constexpr Frame kAsXglm{&framings::kXglm};
-inline constexpr Frame kAsProphet{&framings::kEachText};
+inline constexpr Frame kAsProphet{&framings::kCloseEachTyped};
 inline constexpr Frame kEosAfterEach{&framings::kCloseEach, &Roles::bos, &Roles::eos};
 inline constexpr Frame kEosAfterAll{&framings::kCloseAll, &Roles::bos, &Roles::eos};
 inline constexpr Frame kEosAfterOne{&framings::kCloseSingle, &Roles::bos, &Roles::eos};

@@ -45,6 +45,8 @@ inline constexpr Shape kXlnet{{kFirst, kClose, {kOpen, 2}},
                               {kFirst, kClose, {kSecond, 1}, {kClose, 1}, {kOpen, 2}}};
 inline constexpr Shape kXglm{{kClose, kFirst}, {kClose, kFirst, kClose, kClose, kSecond}};
 inline constexpr Shape kCloseEach{{kFirst, kClose}, {kFirst, kClose, kSecond, kClose}};
+inline constexpr Shape kCloseEachTyped{{kFirst, kClose},
+                                       {kFirst, kClose, {kSecond, 1}, {kClose, 1}}};
 inline constexpr Shape kCloseAll{{kFirst, kClose}, {kFirst, kSecond, kClose}};
 inline constexpr Shape kCloseSingle{{kFirst, kClose}, {kFirst, {kSecond, 1}}};
 // clang-format on

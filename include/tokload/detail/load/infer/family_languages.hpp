@@ -78,7 +78,8 @@ inline std::vector<NamedToken> find_languages(const Spec& spec, const families::
   return found;
 }
 
-/// The token that a setting chooses, by its name or its own spelling; or else `usual`'s.
+/// The token that a setting chooses, by its name or its own spelling; or else `usual`'s. A
+/// translator that was tuned with a code that it lacks was given unk for it, and so still is.
 inline Result<TokenId> chosen_token(Spec& spec, const Source& source, std::string_view key,
                                     const std::vector<NamedToken>& choices, TokenId usual) {
   const std::string_view name = source.config(key).string();
@@ -87,6 +88,11 @@ inline Result<TokenId> chosen_token(Spec& spec, const Source& source, std::strin
   TokenId id = spec::token_named(choices, name);
   if (id == kNoToken) id = TokenTable(spec).find(name);
   if (id != kNoToken) return id;
+  if (ends_with(key, "_lang") && spec.roles.unk != kNoToken) {
+    spec.notes.push_back(concat({"In tokenizer_config.json, ", key, " is ", quote(name),
+                                 ", which has no token, so the unknown token stands for it."}));
+    return spec.roles.unk;
+  }
   return fail_field(ErrorCode::Malformed, concat({"tokenizer_config.json: ", key}),
                     {"is ", quote(name), ", for which the vocabulary has no token"});
 }
@@ -120,8 +126,11 @@ inline Status add_languages(Spec& spec, const Source& source, const Family& row)
   using applying::chosen_token;
   const TokenId usual = spec::token_named(all.languages, set.usual);
   TOKLOAD_ASSIGN(all.source.language, chosen_token(spec, source, set.key, all.languages, usual));
-  TOKLOAD_ASSIGN(all.target.language,
-                 chosen_token(spec, source, "tgt_lang", all.languages, all.source.language));
+  all.target.language = all.source.language;
+  if (std::string_view(set.key) == "src_lang") {
+    TOKLOAD_ASSIGN(all.target.language,
+                   chosen_token(spec, source, "tgt_lang", all.languages, all.source.language));
+  }
   TOKLOAD_ASSIGN(all.task, chosen_token(spec, source, "task", all.tasks, kNoToken));
   spec.languages = std::move(all);
   return {};

@@ -72,7 +72,9 @@ inline void add_stages(Spec& spec, const Source& source, FamilyMatch family,
   using namespace families;
   using Prepend = spec::Metaspace::Prepend;
   spec::SentencePieceNormalizer& normalizer = proto.normalizer;
-  const bool prefixes = source.setting(spec, "add_prefix_space", normalizer.add_dummy_prefix);
+  const bool prefixes = !family || family.has(kObeysLegacy)
+                            ? source.setting(spec, "add_prefix_space", normalizer.add_dummy_prefix)
+                            : normalizer.add_dummy_prefix;
   // A class that runs on `tokenizers` drops only the first token's space.
   const bool drops_spaces =
       normalizer.remove_extra_whitespaces && (!family || family->sort == Sort::Pieces);
@@ -91,12 +93,21 @@ inline void add_stages(Spec& spec, const Source& source, FamilyMatch family,
   const bool once =
       prefixes && (family.has(kPrefixesOnce) ||
                    (family.has(kObeysLegacy) && !source.setting(spec, "legacy", true)));
-  normalizer.add_dummy_prefix = prefixes && !cuts && !once;
-  if (cuts || once) normalizer.spaces_get_escaped = false;
+  // Most classes match added tokens before the model's normalizer runs, whatever their flags say.
+  // Those that run on `tokenizers` and keep spaces match them in its output, and mark spaces later.
+  const bool may_match_late = prefixes && normalizer.remove_extra_whitespaces && family &&
+                              family->sort != Sort::Pieces && !family.has(kRebuiltAsWords);
+  bool marks_late = cuts || once;
+  for (AddedToken& token : spec.added_tokens) {
+    token.normalized &= may_match_late && !token.special;
+    marks_late |= token.normalized;
+  }
+  normalizer.add_dummy_prefix = prefixes && !marks_late;
+  if (marks_late) normalizer.spaces_get_escaped = false;
   if (family.has(kPrefixesOnce)) normalizer.remove_extra_whitespaces = false;  // Its edits do that.
   add_sentencepiece_normalizer(spec, std::move(normalizer));
   if (cuts) spec.pre_tokenizers.push_back(spec::Punctuation{});
-  if (cuts || once) {
+  if (marks_late) {
     spec.pre_tokenizers.push_back(spec::Metaspace{std::string(utf8::kSpaceMark),
                                                   once ? Prepend::First : Prepend::Always, cuts});
   }
@@ -134,8 +145,6 @@ inline Status add_model(Spec& spec, const Source& source, FamilyMatch family,
   if (!family || family->sort != families::Sort::Pieces || family->roles == nullptr)
     TOKLOAD_TRY(add_control_pieces(spec, proto));
   TOKLOAD_TRY(add_special_tokens(spec, source, family));
-  // A class matches added tokens before the model's normalizer runs, whatever their flag says.
-  for (AddedToken& token : spec.added_tokens) token.normalized = false;
 
   const bool is_bpe = proto.type == Type::Bpe;
   add_stages(spec, source, family, std::move(proto));

@@ -37,6 +37,8 @@ inline Status add_residue_stages(Spec& spec) {
   for (std::size_t id = 0; id < spec.vocabulary.size(); ++id) {
     requests.push_back({{std::string(spec.vocabulary.spellings()[id])}, false});
   }
+  // The longest match wins, so those of a fine-tune must not wait for a later pass.
+  for (AddedToken& token : spec.added_tokens) token.normalized = false;
   spec.model = spec::WordLevel{spec::WordLevel::Unit::Word, spec.roles.unk};
   spec.pre_tokenizers.push_back(spec::WhitespaceSplit{});
   spec.decoders.push_back(spec::JoinWithSpaces{});
