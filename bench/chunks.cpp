@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <fstream>
 #include <iterator>
+#include <stdexcept>
 #include <string>
 #include <tokload/tokload.hpp>
 #include <vector>
@@ -37,23 +38,27 @@ Documents documents_of(std::string_view text) {
   return documents;
 }
 
-/// Of the best pass.
+/// In MB/s.
 template <class Call>
-double megabytes_a_second(const Documents& documents, const Call& call) {
-  double best = 0;
-  for (int pass = 0; pass < kPasses; ++pass) {
-    tokload::release_thread_memory();
-    tokload_release_thread_memory();
-    const auto start = std::chrono::steady_clock::now();
-    std::size_t bytes = 0;
-    for (const std::string_view document : documents) {
-      if (!call(document)) std::exit(1);
-      bytes += document.size();
-    }
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    best = std::max(best, static_cast<double>(bytes) / 1e6 / time.count());
+double speed_of(const Documents& documents, const Call& call) {
+  tokload::release_thread_memory();
+  const auto start = std::chrono::steady_clock::now();
+  std::size_t bytes = 0;
+  for (const std::string_view document : documents) {
+    if (!call(document)) throw std::runtime_error("a call failed");
+    bytes += document.size();
   }
-  return best;
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  return static_cast<double>(bytes) / 1e6 / time.count();
+}
+
+/// The median of several, each from two passes in a row, as a machine's speed drifts.
+template <class Chunk, class Encode>
+double ratio_of(const Documents& documents, const Chunk& chunk, const Encode& encode) {
+  double ratios[kPasses];
+  for (double& ratio : ratios) ratio = speed_of(documents, chunk) / speed_of(documents, encode);
+  std::sort(std::begin(ratios), std::end(ratios));
+  return ratios[kPasses / 2];
 }
 
 void print_row(const tokload::Tokenizer& tokenizer, const tokload_tokenizer* handle,
@@ -61,26 +66,25 @@ void print_row(const tokload::Tokenizer& tokenizer, const tokload_tokenizer* han
   std::vector<tokload::TokenId> ids(4 * kDocumentBytes);
   std::vector<tokload_chunk> chunks(kDocumentBytes);
   std::size_t count = 0;
-  const double plain = megabytes_a_second(
-      documents, [&](std::string_view text) { return !!tokenizer.encode_into(text, ids); });
-  const double plain_in_c = megabytes_a_second(documents, [&](std::string_view text) {
+  tokload::ChunkOptions options;
+  tokload_chunk_options c_options{};
+  c_options.size = sizeof c_options;
+  const auto encode = [&](std::string_view text) { return !!tokenizer.encode_into(text, ids); };
+  const auto chunk = [&](std::string_view text) { return !!tokenizer.chunk(text, options); };
+  const auto encode_in_c = [&](std::string_view text) {
     return tokload_encode(handle, text.data(), text.size(), nullptr, ids.data(), ids.size(),
                           &count) == TOKLOAD_OK;
-  });
-  std::printf(" %.0f |", plain);
+  };
+  const auto chunk_in_c = [&](std::string_view text) {
+    return tokload_chunk_text(handle, text.data(), text.size(), &c_options, chunks.data(),
+                              chunks.size(), &count) == TOKLOAD_OK;
+  };
+  std::printf(" %.0f |", std::max(speed_of(documents, encode), speed_of(documents, encode)));
   for (const Setting setting : kSettings) {
-    tokload::ChunkOptions options;
-    tokload_chunk_options c_options{};
-    c_options.size = sizeof c_options;
     options.max_tokens = c_options.max_tokens = setting.max_tokens;
     options.overlap = c_options.overlap = setting.overlap;
-    const double speed = megabytes_a_second(
-        documents, [&](std::string_view text) { return !!tokenizer.chunk(text, options); });
-    const double speed_in_c = megabytes_a_second(documents, [&](std::string_view text) {
-      return tokload_chunk_text(handle, text.data(), text.size(), &c_options, chunks.data(),
-                                chunks.size(), &count) == TOKLOAD_OK;
-    });
-    std::printf(" %.2f / %.2f |", speed / plain, speed_in_c / plain_in_c);
+    std::printf(" %.2f / %.2f |", ratio_of(documents, chunk, encode),
+                ratio_of(documents, chunk_in_c, encode_in_c));
   }
   std::printf("\n");
 }

@@ -82,6 +82,8 @@ TEST_CASE("a document has the model's framing, with EOS once and at its end") {
   CHECK(packed("tokload pack bert --eos '<mask>'", "\"\"") == Documents{{cls, sep, mask}});
   CHECK(packed("tokload pack bert --eos '<s>'", "\"\"") == Documents{{sep, cls}});
   CHECK(packed(kBytewise + "tokload pack b", "\"</s>\"") == Documents{{63, 50, 118, 65, 1}});
+  const tokload::Tokenizer gpt2 = load("gpt2");
+  CHECK(packed("tokload pack gpt2 --no-add-special", "\"\"") == Documents{{gpt2.find("</s>")}});
   const std::string ranks =
       "tokload pack \"$fixtures/cases/tiktoken-pattern-unknown/tokenizer.model\" --pattern gpt-2";
   check_failure(1, "--eos", ranks + " -o d.npy", "\"\"");
@@ -109,6 +111,8 @@ TEST_CASE("pack reads files as people save them") {
                "a\r\n\r\nb");
   CHECK(packed(kBytewise + "tokload pack b a.jsonl b.txt -", "\"b\"\n", folder) ==
         Documents{{100, 1}, {101, 1}, {100, 13, 13, 101, 1}, {101, 1}});
+  CHECK(packed(kBytewise + "tokload pack b --format text", "a\rb\r") ==
+        Documents{{100, 13, 101, 13, 1}});
   CHECK(packed("tokload pack b b.txt --format lines --force", "", folder) ==
         Documents{{100, 1}, {101, 1}});
 }
@@ -169,6 +173,7 @@ TEST_CASE("pack says what is wrong with an input") {
   check_failure(1, "line 2: the text is not UTF-8", "tokload pack bert --format text -o d",
                 "a\n\xE9");
   check_failure(1, "gzip", "tokload pack bert --skip-bad -o d", "\x1F\x8B\x08");
+  check_failure(1, "JSON array", "tokload pack bert --skip-bad -o d", "[\n\"a\"\n]");
   check_failure(1, "no documents", "tokload pack bert -o d", "\n");
   check_failure(1, "every document is bad", "tokload pack bert --skip-bad -o d", "plain text\n");
   check_failure(1, "absent: No such file", "tokload pack bert in absent -o d");

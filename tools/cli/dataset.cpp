@@ -1,5 +1,7 @@
 #include "dataset.hpp"
 
+#include <algorithm>
+
 #include "parts.hpp"
 #include "tokload/detail/support/replace.hpp"
 
@@ -8,10 +10,11 @@ namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
 constexpr std::size_t kLongestWholeLine = std::size_t{1} << 19;
-constexpr std::size_t kLongestUncut = std::size_t{1} << 22;
+constexpr std::size_t kLongestUncut = std::size_t{3}
+                                      << 20;  // It takes some 40 times its size to encode.
 
 /// Says what to do with a file that datasets often come as, and that has no lines to read.
-void refuse_other_encodings(const Reader& reader) {
+void refuse_other_formats(const Reader& reader, Layout layout) {
   struct Sign {
     std::string_view start, reason;
   };
@@ -25,6 +28,12 @@ void refuse_other_encodings(const Reader& reader) {
   for (const Sign& sign : kSigns) {
     if (detail::starts_with(reader.window(), sign.start))
       throw fail(ErrorCode::Malformed, {reader.name(), " ", sign.reason});
+  }
+  if (layout == Layout::JsonLines && detail::starts_with(reader.window(), "[")) {
+    throw fail(ErrorCode::Malformed,
+               {reader.name(),
+                " starts as a JSON array; pipe it through `jq -c '.[]'`, or for "
+                "plain text give --format"});
   }
 }
 
@@ -57,7 +66,9 @@ std::size_t LongDocument::read_text(std::string_view bytes) {
   // A last CR ends the line, or may yet turn out to.
   if (detail::ends_with(bytes, "\r") && (!ended_ || layout_ == Layout::TextLines))
     bytes.remove_suffix(1);
-  text_ += detail::replace_all(bytes, "\r\n", "\n");
+  std::string text = detail::replace_all(bytes, "\r\n", "\n");
+  if (layout_ == Layout::Text) std::replace(text.begin(), text.end(), '\r', '\n');
+  text_ += text;
   return bytes.size();
 }
 
@@ -91,7 +102,7 @@ Layout Dataset::open_next_file() {
   Reader& reader = reader_.emplace(file.path);
   reader.before_waiting(before_waiting_);
   reader.read();
-  refuse_other_encodings(reader);
+  refuse_other_formats(reader, file.layout);
   return file.layout;
 }
 

@@ -19,7 +19,7 @@ struct Packing {
   std::string_view field;
   bool skips_bad;
   std::vector<TokenId> opening, closing;  ///< What goes around each document.
-  std::string_view eos;                   ///< Its spelling.
+  std::string_view own_markup;            ///< The spelling that --eos gave.
   Dataset& dataset;
   PackedFiles& files;
   Progress& progress;
@@ -108,7 +108,7 @@ class Packer final : public Worker {
     EncodeOptions options;
     options.add_special = false;
     options.continues = !block_.starts;
-    options.markup = packing_.eos;
+    options.markup = packing_.own_markup;
     Carry carry;
     if (block_.needs_carry) options.carry = &carry;
 
@@ -161,7 +161,7 @@ class Pack final : public Command {
                                                   : Layout::Text;
                     });
     arguments.value("--eos TOKEN", "The token that ends each document (default: the model's)",
-                    Count::Optional, [this](const std::string& spelling) { eos_ = spelling; });
+                    Count::Optional, into(eos_));
     arguments.flag("--no-add-special", "Add only that token, and no BOS or the like",
                    no_add_special_);
     arguments.flag("--skip-bad", "Count bad documents and go on", skip_bad_);
@@ -184,11 +184,8 @@ class Pack final : public Command {
     InOrder order;
     Dataset dataset(data_files(), field_, tokenizer, [&order] { order.settle(); });
     Progress progress(output_, total_bytes);
-    Packing packing{tokenizer, field_,
-                    skip_bad_, framing(info.prefix_ids, eos),
-                    closing,   tokenizer.token(eos).spelling,
-                    dataset,   files,
-                    progress};
+    Packing packing{tokenizer, field_, skip_bad_, framing(info.prefix_ids, eos), closing, eos_,
+                    dataset,   files,  progress};
     order.run(threads_, [&packing] { return std::make_unique<Packer>(packing); });
     progress.clear();
     if (files.document_count() == 0) {
@@ -200,8 +197,8 @@ class Pack final : public Command {
     for (const Error& error : packing.first_bad) out << "Skipped " << error.what() << "\n";
     if (skip_bad_) out << "Bad documents skipped: " << packing.bad_count << "\n";
     out << "Wrote " << printable(output_) << ": " << files.id_count() << " ids as uint" << 8 * width
-        << "\nWrote " << printable(PackedFiles::ends_path(output_).string()) << ": "
-        << files.document_count() << (files.document_count() == 1 ? " end\n" : " ends\n");
+        << ", with EOS " << eos << "\nWrote " << printable(PackedFiles::ends_path(output_).string())
+        << ": " << files.document_count() << (files.document_count() == 1 ? " end\n" : " ends\n");
     return 0;
   }
 
@@ -243,14 +240,25 @@ class Pack final : public Command {
     return files;
   }
 
-  /// An encoder such as BERT has no EOS, but ends each text with a token all the same.
-  [[nodiscard]] TokenId eos_of(const Tokenizer& tokenizer) const {
+  /// An encoder such as BERT has no EOS, but ends each text with a token all the same. A
+  /// tokenizer.json with no config beside it names none.
+  static TokenId own_eos(const Tokenizer& tokenizer) {
     const Info& info = tokenizer.info();
-    const TokenId last = info.suffix_ids.empty() ? kNoToken : info.suffix_ids.back();
-    const TokenId own = info.roles.eos != kNoToken ? info.roles.eos : last;
-    const TokenId eos = eos_ ? tokenizer.find(*eos_) : own;
+    if (info.roles.eos != kNoToken) return info.roles.eos;
+    if (!info.suffix_ids.empty()) return info.suffix_ids.back();
+    for (const char* spelling : {"<|endoftext|>", "<|end_of_text|>", "</s>", "<eos>"}) {
+      for (const AddedToken& token : info.added_tokens) {
+        if (token.special && token.content == spelling) return token.id;
+      }
+    }
+    return kNoToken;
+  }
+
+  [[nodiscard]] TokenId eos_of(const Tokenizer& tokenizer) const {
+    const TokenId eos = eos_.empty() ? own_eos(tokenizer) : tokenizer.find(eos_);
     if (eos != kNoToken) return eos;
-    if (eos_) throw fail(ErrorCode::InvalidArgument, {"--eos: there is no token ", quote(*eos_)});
+    if (!eos_.empty())
+      throw fail(ErrorCode::InvalidArgument, {"--eos: there is no token ", quote(eos_)});
     throw fail(ErrorCode::MissingFact, {"the tokenizer has no EOS to end each document with; name "
                                         "a token with --eos, which --special-token can add"});
   }
@@ -263,8 +271,7 @@ class Pack final : public Command {
 
   Source source_;
   std::vector<std::string> paths_;
-  std::string output_, field_ = "text";
-  std::optional<std::string> eos_;
+  std::string output_, field_ = "text", eos_;
   std::optional<Layout> layout_;
   WriteOptions write_;
   std::size_t threads_ = 0;

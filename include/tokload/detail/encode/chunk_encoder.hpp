@@ -65,9 +65,7 @@ class ChunkEncoder {
   }
 
   [[nodiscard]] bool model_made_markup() const {
-    std::size_t count = 0;
-    for (const TokenId id : scratch_.ids) count += is_markup(id) ? 1U : 0U;
-    return count != matched_markup_;
+    return job_.plain->count_markup(scratch_.ids, encoder_.words.built().unk) != matched_markup_;
   }
 
   Status encode_text(const Text& text, bool continues) {

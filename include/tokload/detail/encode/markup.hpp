@@ -163,6 +163,15 @@ struct PlainText {
     return markup->contains(id) ||
            std::find(more_markup.begin(), more_markup.end(), id) != more_markup.end();
   }
+  [[nodiscard]] std::size_t count_markup(Span<const TokenId> ids, TokenId ignored) const {
+    std::size_t count = 0;
+    for (const TokenId id : ids) count += markup->contains(id) && id != ignored ? 1U : 0U;
+    for (const TokenId id : more_markup) {
+      if (!markup->contains(id) && id != ignored)
+        count += static_cast<std::size_t>(std::count(ids.begin(), ids.end(), id));
+    }
+    return count;
+  }
   [[nodiscard]] bool overlaps(Range bytes) const {
     const Offset* range = std::partition_point(ranges.begin(), ranges.end(),
                                                [&](Offset r) { return r.end <= bytes.begin; });

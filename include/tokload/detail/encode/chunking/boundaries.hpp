@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "tokload/detail/support/simd.hpp"
+#include "tokload/detail/encode/chunking/punctuation.hpp"
 #include "tokload/detail/unicode/graphemes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -33,7 +33,7 @@ class Boundaries {
   /// The last boundary of `kind` that is past `low` and not past `high`, or kNone.
   [[nodiscard]] std::size_t last(Boundary kind, std::size_t low, std::size_t high) const {
     for (high = std::min(high, text_.size()); high > low;) {
-      const std::size_t count = std::min(high - low, simd::kBlock), base = high - count + 1;
+      const std::size_t count = std::min(high - low, kStride), base = high - count + 1;
       for (std::uint64_t bits = candidates(kind, base, count); bits != 0;) {
         const unsigned bit = highest_bit(bits);
         if (at(base + bit) >= kind) return base + bit;
@@ -46,8 +46,8 @@ class Boundaries {
 
   /// The first of them.
   [[nodiscard]] std::size_t first(Boundary kind, std::size_t low, std::size_t high) const {
-    for (high = std::min(high, text_.size()); low < high; low += simd::kBlock) {
-      const std::size_t count = std::min(high - low, simd::kBlock), base = low + 1;
+    for (high = std::min(high, text_.size()); low < high; low += kStride) {
+      const std::size_t count = std::min(high - low, kStride), base = low + 1;
       for (std::uint64_t bits = candidates(kind, base, count); bits != 0; bits &= bits - 1) {
         if (at(base + lowest_bit(bits)) >= kind) return base + lowest_bit(bits);
       }
@@ -61,91 +61,72 @@ class Boundaries {
     if (utf8::is_continuation(text_[position]) && is_inside_character(position))
       return Boundary::None;
     const char32_t left = before(position).code, right = after(position).code;
-    if (is_line_end(left)) return after_line_end(position);
+    if (punctuation::kLineEnd.has(left)) return after_line_end(position);
     if ((left | right) >= 0x80 && !is_between_graphemes(position)) return Boundary::Character;
-    if (is_space(right)) return Boundary::Grapheme;
-    if (is_space(left)) {
-      const std::size_t gap = skip_back(position, is_blank);
-      const bool indents = gap != 0 && is_line_end(before(gap).code);
+    if (punctuation::kSpace.has(right)) return Boundary::Grapheme;
+    if (punctuation::kSpace.has(left)) {
+      const std::size_t gap = skip_back(position, punctuation::kBlank);
+      const bool indents = gap != 0 && punctuation::kLineEnd.has(before(gap).code);
       return !indents && ends_sentence(gap) ? Boundary::Sentence : Boundary::Word;
     }
-    if ((left | right) < 0x80 || is_closer(right) || is_stop(right) || is_wide_pause(right))
+    if ((left | right) < 0x80 || punctuation::kCloser.has(right) || punctuation::kStop.has(right) ||
+        punctuation::kWidePause.has(right))
       return Boundary::Grapheme;
-    if (is_wide_stop(before(skip_back(position, is_closer)).code)) return Boundary::Sentence;
-    if (is_wide_pause(left)) return Boundary::Word;
+    if (punctuation::kWideStop.has(before(skip_back(position, punctuation::kCloser)).code))
+      return Boundary::Sentence;
+    if (punctuation::kWidePause.has(left)) return Boundary::Word;
     return is_unspaced(left) || is_unspaced(right) ? Boundary::Unspaced : Boundary::Grapheme;
   }
 
  private:
-  static constexpr bool is_in(std::u32string_view codes, char32_t code) {
-    for (const char32_t each : codes) {
-      if (each == code) return true;
-    }
-    return false;
-  }
-  static bool is_line_end(char32_t code) { return is_in(U"\n\r\f\u2028\u2029", code); }
-  /// Not the spaces that forbid a break.
-  static bool is_blank(char32_t code) {
-    return is_in(U" \t\v\u3000", code) || (code >= 0x2000 && code <= 0x200B && code != 0x2007);
-  }
-  static bool is_space(char32_t code) { return is_blank(code) || is_line_end(code); }
-  /// Quotes and brackets, which may follow the end of a sentence.
-  static bool is_closer(char32_t code) {
-    return is_in(U"\"')]\u00BB\u2019\u201D\u3009\u300B\u300D\u300F\u3011\uFF09", code);
-  }
-  /// These need no space after them: those of Chinese, Japanese, Burmese, Ethiopic and Khmer.
-  static bool is_wide_stop(char32_t code) {
-    return is_in(U"\u3002\uFF01\uFF1F\uFF61\u104B\u1362\u17D4", code);
-  }
-  /// With the ellipsis, and those of Armenian, Arabic, Urdu and India's scripts.
-  static bool is_stop(char32_t code) {
-    return is_in(U".!?\u2026\uFF0E\u0589\u061F\u06D4\u0964\u0965", code) || is_wide_stop(code);
-  }
-  static bool is_wide_pause(char32_t code) { return is_in(U"\u3001\uFF0C\uFF1A\uFF1B", code); }
   /// From Thai to Burmese, Khmer, kana and ideographs.
   static bool is_unspaced(char32_t code) {
     return (code >= 0x0E00 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800) ||
            (code >= 0x2E80 && code < 0xA000) || (code >= 0x20000 && code < 0x40000);
   }
 
-  /// The bytes that can come last, and last but one, before a boundary of some kind.
-  struct Filter {
-    ByteSet last, earlier;
+  /// A block starts so many bytes before the first position that it tells of.
+  static constexpr std::size_t kLeadIn = 4, kStride = simd::kBlock - kLeadIn;
 
+  /// Finds the bytes after which there may be a boundary of a kind, from Word up.
+  struct Filter {
     template <class Block>
-    static TOKLOAD_ALWAYS_INLINE std::uint64_t run(const Filter& self, const char* first) {
-      return Block(first - 1).in(self.last) & Block(first - 2).in(self.earlier);
+    static TOKLOAD_ALWAYS_INLINE std::uint64_t run(Boundary kind, const char* bytes) {
+      const Block block(bytes);
+      const std::uint64_t wide = block.template bit<7>();
+      const bool ascii = wide == 0;
+      const std::uint64_t lines = punctuation::kLineEnd.ends(block, ascii);
+      const bool needs_line = kind > Boundary::Sentence;
+      if (needs_line && lines == 0) return 0;
+      const std::uint64_t blanks = punctuation::kBlank.ends(block, ascii);
+      if (kind == Boundary::Word) {
+        return lines | blanks | punctuation::kEnding.ends(block, ascii) |
+               punctuation::kWidePause.ends(block, ascii);
+      }
+      const std::uint64_t endings =
+          kind == Boundary::Paragraph ? 0 : punctuation::kEnding.ends(block, ascii);
+      const std::uint64_t prior = endings | blanks | lines;
+      const std::uint64_t pairs = block.equal('\n') & block.equal('\r') << 1;
+      std::uint64_t found =
+          (lines & ~pairs & prior << 1) | (pairs & prior << 2) | (lines & wide) | block.equal('\f');
+      if (needs_line) return found;
+      found |= (blanks & prior << 1 & ~((blanks & ~wide) >> 1)) | ((blanks | endings) & wide);
+      found |= endings & endings << 1;
+      return kind == Boundary::Line ? found | lines : found;
     }
   };
 
-  static constexpr Filter make_filter(Boundary kind) {
-    Filter filter{ByteSet("\n\r\f\xA8\xA9"), {}};
-    filter.earlier.add(0, 0xFF);
-    if (kind != Boundary::Word && kind != Boundary::Sentence) return filter;
-    for (const char byte : std::string_view(" \t\v\"')]")) filter.last.add(byte_of(byte));
-    filter.last.add(0x80, 0xBF);
-    if (kind == Boundary::Word) return filter;
-    filter.earlier = ByteSet(".!?\"')] \t\v\n\r\f");
-    filter.earlier.add(0x80, 0xFF);
-    return filter;
-  }
-
   /// A bit for each of `count` positions from `base` on, clear where there is no such boundary.
   [[nodiscard]] std::uint64_t candidates(Boundary kind, std::size_t base, std::size_t count) const {
-    static constexpr Filter kWords = make_filter(Boundary::Word),
-                            kSentences = make_filter(Boundary::Sentence),
-                            kLines = make_filter(Boundary::Line);
-    if (kind < Boundary::Word || base < 2 || base + simd::kBlock > text_.size())
+    if (kind < Boundary::Word || base < kLeadIn || base + kStride > text_.size())
       return low_bits(count);
-    const auto pass = [&](const Filter& filter) {
-      return simd::run<Filter>(filter, text_.data() + base) & low_bits(count);
-    };
-    if (kind == Boundary::Word) return pass(kWords);
-    return kind > Boundary::Sentence ? pass(kLines) : pass(kLines) | pass(kSentences);
+    return simd::run<Filter>(kind, text_.data() + base - kLeadIn) >> (kLeadIn - 1) &
+           low_bits(count);
   }
 
   [[nodiscard]] utf8::Char after(std::size_t position) const {
-    return utf8::decode_checked(text_.substr(position));
+    const std::uint8_t lead = byte_of(text_[position]);
+    return lead < 0x80 ? utf8::Char{lead, 1} : utf8::decode_checked(text_.substr(position));
   }
 
   /// Where the character that holds the byte before `position` would start.
@@ -169,8 +150,8 @@ class Boundaries {
     return lead + after(lead).size > position;
   }
 
-  [[nodiscard]] std::size_t skip_back(std::size_t position, bool (*skips)(char32_t)) const {
-    for (utf8::Char last{}; skips((last = before(position)).code);) position -= last.size;
+  [[nodiscard]] std::size_t skip_back(std::size_t position, const punctuation::Set& skipped) const {
+    for (utf8::Char last{}; skipped.has((last = before(position)).code);) position -= last.size;
     return position;
   }
 
@@ -193,34 +174,35 @@ class Boundaries {
   [[nodiscard]] Boundary after_line_end(std::size_t position) const {
     if (text_[position - 1] == '\r' && text_[position] == '\n') return Boundary::Character;
     std::size_t next = position;
-    while (next != text_.size() && is_blank(after(next).code)) next += after(next).size;
-    if (next == text_.size() || is_line_end(after(next).code)) return Boundary::Grapheme;
+    while (next != text_.size() && punctuation::kBlank.has(after(next).code))
+      next += after(next).size;
+    if (next == text_.size() || punctuation::kLineEnd.has(after(next).code))
+      return Boundary::Grapheme;
 
     const char32_t last = before(position).code;
     std::size_t end = position - before(position).size;
     if (last == '\n' && before(end).code == '\r') --end;
-    end = skip_back(end, is_blank);
-    if (last == '\f' || last == 0x2029 || is_line_end(before(end).code)) return Boundary::Paragraph;
+    end = skip_back(end, punctuation::kBlank);
+    if (last == '\f' || last == 0x2029 || punctuation::kLineEnd.has(before(end).code))
+      return Boundary::Paragraph;
     return ends_sentence(end) ? Boundary::SentenceAndLine : Boundary::Line;
   }
 
   [[nodiscard]] bool ends_sentence(std::size_t end) const {
-    end = skip_back(end, is_closer);
+    end = skip_back(end, punctuation::kCloser);
     const char32_t stop = before(end).code;
-    return stop == '.' ? !ends_abbreviation(end - 1) : is_stop(stop);
+    return stop == '.' ? !ends_abbreviation(end - 1) : punctuation::kStop.has(stop);
   }
 
   /// A single letter, as in "e.g." and "J. Smith", a list's number, or a common short form.
   [[nodiscard]] bool ends_abbreviation(std::size_t end) const {
     static constexpr std::string_view kShortForms[] = {"Dr",   "Fig", "Jr", "Mr", "Mrs", "Ms", "No",
                                                        "Prof", "Sr",  "St", "al", "cf",  "vs"};
-    const auto is_digit = [](char32_t code) { return code >= '0' && code <= '9'; };
-    const std::size_t number = skip_back(end, is_digit);
-    if (number != end) return number == 0 || is_line_end(before(number).code);
-    const std::size_t begin =
-        skip_back(end, [](char32_t code) { return (code | 0x20) >= 'a' && (code | 0x20) <= 'z'; });
+    const std::size_t number = skip_back(end, punctuation::kDigit);
+    if (number != end) return number == 0 || punctuation::kLineEnd.has(before(number).code);
+    const std::size_t begin = skip_back(end, punctuation::kLetter);
     const char32_t left = before(begin).code;
-    if (begin != 0 && !is_space(left) && left != '.' && left != '(') return false;
+    if (begin != 0 && !punctuation::kSpace.has(left) && left != '.' && left != '(') return false;
     const std::string_view word = text_.substr(begin, end - begin);
     return word.size() == 1 ||
            std::count(std::begin(kShortForms), std::end(kShortForms), word) != 0;

@@ -1,8 +1,7 @@
 // Cutting a document into chunks of at most so many ids.
 //
-// A text's ids depend on where it starts and ends, so no count is taken from the whole document: a
-// chunk is given out only once exactly its own text has been counted. Estimates choose only which
-// ends to try.
+// A text's ids depend on where it starts and ends, so a chunk is given out only once exactly its
+// own text has been counted. Estimates choose only which ends to try.
 #pragma once
 
 #include <algorithm>
@@ -29,7 +28,8 @@ class Chunker {
     TOKLOAD_TRY(measure_room());
     const UnitIndex units(text_, options_.offset_unit);
     std::vector<Chunk> chunks;
-    for (start_at(0); done_.position != text_.size();) {
+    TOKLOAD_TRY(start_at(0));
+    while (done_.position != text_.size()) {
       TOKLOAD_ASSIGN(const Tally end, choose_end());
       chunks.push_back(
           {units.units_before(begin_), units.units_before(end.position), end.count + framing_});
@@ -77,10 +77,10 @@ class Chunker {
            static_cast<std::size_t>(share * static_cast<double>(above.position - below.position));
   }
 
-  void start_at(std::size_t begin) {
+  Status start_at(std::size_t begin) {
     begin_ = begin;
     done_ = {begin, 0};
-    counter_.start(begin, bytes_for(room_));
+    return counter_.start(begin, bytes_for(room_));
   }
 
   /// Gives up the overlap before it cuts a word, or fails.
@@ -90,7 +90,7 @@ class Chunker {
     if (begin_ != done && (end.position == kNone ||
                            (boundaries_.at(end.position) < Boundary::Unspaced &&
                             boundaries_.first(Boundary::Word, done, done + kWordBytes) != kNone))) {
-      start_at(done);
+      TOKLOAD_TRY(start_at(done));
       return choose_end();
     }
     if (end.position != kNone) return end;
@@ -123,19 +123,20 @@ class Chunker {
 
   /// Counts on until `over_` has too many ids, or is the end of the text.
   Status find_overflow() {
-    over_ = done_;
-    for (std::size_t least = kWordBytes / 2; over_.count <= room_; least *= 2) {
-      if (over_.position == text_.size()) return {};
-      fits_ = over_;
+    fits_ = done_;
+    for (std::size_t least = kWordBytes / 2;; least *= 2) {
       const std::size_t goal =
           std::min(fits_.position + bytes_for(room_ - fits_.count, 1.03) + least, text_.size());
-      // The model would have to encode a part of a word, which no cache holds.
-      std::size_t end = boundaries_.first(Boundary::Word, goal - 1, goal + kWordBytes / 2);
-      if (end == kNone) end = boundaries_.first(Boundary::Character, goal - 1, text_.size());
-      TOKLOAD_ASSIGN(over_, counter_.count(end));
+      TOKLOAD_TRY(counter_.mark_up_to(goal));
+      over_ = {kNoLimit, 0};
+      counter_.narrow(room_, fits_, over_);
+      if (over_.count > room_) return {};
+      if (fits_.position >= goal) continue;
+      TOKLOAD_ASSIGN(over_,
+                     counter_.count(boundaries_.first(Boundary::Character, goal - 1, kNoLimit)));
+      if (over_.count > room_ || over_.position == text_.size()) return {};
+      fits_ = over_;
     }
-    counter_.narrow(room_, fits_, over_);
-    return {};
   }
 
   /// Of the boundaries past `low`. Each try brings `fits_` and `over_` closer.
@@ -172,14 +173,13 @@ class Chunker {
         low = interpolate(below, above, end.count - overlap - 1);
       }
       for (std::size_t begin = 0; (begin = start_of_overlap(low, end.position)) != kNone;) {
-        start_at(begin);
+        TOKLOAD_TRY(start_at(begin));
         TOKLOAD_ASSIGN(done_, counter_.count(end.position));
         if (done_.count <= overlap) return {};
         low = interpolate({begin, 0}, done_, done_.count - overlap - 1);
       }
     }
-    start_at(end.position);
-    return {};
+    return start_at(end.position);
   }
 
   /// The first sentence past `low`, or else line or word, if that gives half the overlap. It starts
