@@ -40,6 +40,13 @@ TEST_CASE("what a template has no place for is named") {
                     system = R"({"role": "system", "content": "When?"})";
   const std::string cases[][3] = {
       {text, request(kAsk, R"(, "tools": [{"name": "f"}])"), "tools (tools[0])"},
+      {text, request(kAsk, R"(, "tools": [{"type": "web_search"}])"), "tools (tools[0])"},
+      {text + "{{ tools[0] }}",
+       request(kAsk, R"(, "tools": [{"name": "f"}, {"type": "custom", "custom": {"name": "g"}}])"),
+       "tools (tools[1])"},
+      {turns("{{ m.content }}{% for c in m.tool_calls %}{{ c.name }}{{ c.arguments }}{% endfor %}"),
+       request(calling(R"({"type": "custom", "custom": {"name": "g", "input": "a"}})")),
+       "a tool call (messages[1])"},
       {text, request(kAsk, R"(, "documents": [{"text": "a"}])"), "documents"},
       {text, request(calling(kCall)), "a tool call (messages[1])"},
       {text, request(kAsk + R"(, {"role": "assistant", "function_call": {"name": "f"}})"),
@@ -83,6 +90,35 @@ TEST_CASE("a template that fails on what it never takes is quoted, and the cause
   REQUIRE(!prompt);
   CHECK(prompt.error().code() == ErrorCode::Template);
   CHECK(testing::contains(prompt.error().what(), "an image (messages[0]): chat template, line 1"));
+}
+
+TEST_CASE("text beside a call is named if the template refuses it as a message of its own") {
+  const std::string source = turns(
+      "{{ raise_exception('Alternate') if not loop.first and loop.previtem.role == m.role "
+      "and not loop.last }}{{ m.tool_calls | tojson if m.tool_calls else m.content }}");
+  const auto prompt =
+      render(source, request(kAsk + R"(, {"role": "assistant", "content": "So", "tool_calls": [)" +
+                             kCall + "]}, " + kAsk));
+  REQUIRE(!prompt);
+  CHECK(testing::contains(prompt.error().what(), "text beside a tool call (messages[1])"));
+}
+
+TEST_CASE("a call may be written as its id and its arguments") {
+  const std::string source = turns(
+      "{{ m.content }}{% for c in m.tool_calls %}{{ c.id }}{{ c.function.arguments }}{% endfor %}");
+  CHECK(render(source, request(calling(kCall))).value().text ==
+        R"(<|user|>When?<|assistant|>call_1{"a": 1})");
+}
+
+TEST_CASE("a null variable or field of a tool is left out if the template stumbles on it") {
+  const std::string text = turns("{{ m.content }}"), json = request(kAsk, R"(, "effort": null)");
+  CHECK(render(text + "{{ ' ' + effort | default('low') }}", json).value().text ==
+        "<|user|>When? low");
+  CHECK(render(text + "{{ effort is defined }}", json).value().text == "<|user|>When?True");
+  CHECK(render(text + "{{ tools[0].name }}{{ tools[0].strict }}",
+               request(kAsk, R"(, "tools": [{"name": "f", "strict": null}])"))
+            .value()
+            .text == "<|user|>When?f");
 }
 
 TEST_CASE("a call and its result get the same short id where a template demands one") {

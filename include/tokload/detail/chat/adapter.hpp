@@ -65,7 +65,7 @@ class Adapter {
   }
 
   bool is_same(const Request& a, const Request& b) {
-    return equal(context_, a.messages, b.messages) &&
+    return a.variables.size == b.variables.size && equal(context_, a.messages, b.messages) &&
            (a.tools.is_same(b.tools) || equal(context_, a.tools, b.tools));
   }
 
@@ -137,9 +137,23 @@ class Adapter {
       limit_ = prompt.error();
     } else if (step_ <= kByHabit) {  // Later, it is the respelling that the template objects to.
       const Audit::Piece* piece = audit.prompt() ? nullptr : culprit(audit);
-      fault_ =
-          piece != nullptr ? within(no_place_for(*piece, request), prompt.error()) : prompt.error();
+      if (piece != nullptr) {
+        fault_ = within(no_place_for(*piece, request), prompt.error());
+      } else if (const std::size_t at = first_split(request); at != kNowhere) {
+        fault_ = within(no_place_for({Said::TextBesideCall, at, true}, request), prompt.error());
+      } else {
+        fault_ = prompt.error();
+      }
     }
+  }
+
+  /// The first message that is text taken from beside calls, or kNowhere. A template that wants
+  /// roles to alternate objects to that, though the caller's did alternate.
+  static std::size_t first_split(const Request& request) {
+    for (std::size_t at = 1; at < request.positions.size; ++at) {
+      if (request.positions[at].integer() == request.positions[at - 1].integer()) return at - 1;
+    }
+    return kNowhere;
   }
 
   /// The piece to blame, or null. One that the template never takes may take others down with it.

@@ -115,7 +115,10 @@ class Audit {
 
   /// The parameters are left out, for speed.
   Value for_tool(const Value& function) {
-    if (!get(function, "name").is(Kind::String)) return function;
+    if (!get(function, "name").is(Kind::String)) {
+      const bool is_left_out = is_true(function) && note(Said::Tool, false) == left_out_;
+      return is_left_out ? new_dict(context_) : function;
+    }
     if (!no_parameters_.is(Kind::Dict)) {
       no_parameters_ = with(new_dict(context_), "type", String("object"));
       put(context_, no_parameters_.dict(), String("properties"), new_dict(context_));
@@ -223,7 +226,11 @@ class Audit {
       if (is_whole || !piece.is_numbered || piece.is_shown) continue;
       piece.is_shown = true;
       piece.position = at;
-      if (piece.said == Said::Arguments && ends_with(prompt.substr(0, at), "\\\"")) ++blemishes_;
+      if (piece.said != Said::Arguments) continue;
+      if (ends_with(prompt.substr(0, at), "\\\"")) ++blemishes_;
+      // Some templates write a call's id in place of its name, since their model puts the name
+      // there.
+      if (Piece& call = pieces_[index - 1]; !std::exchange(call.is_shown, true)) call.position = at;
     }
   }
 

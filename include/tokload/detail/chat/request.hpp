@@ -65,12 +65,25 @@ Value with_each(Context& context, const Value& items, const Change& change) {
   return Value(changed).with(items.origin);
 }
 
-/// A tool or a call, after `change` of the mapping with its name, which most wrap in "function".
+/// A mapping without its null members.
+inline Value without_nulls(Context& context, const Value& owner) {
+  const Dict& members = owner.dict();
+  const Value copy = new_dict(context).with(owner.origin);
+  for (std::size_t at = 0; at < members.size; ++at) {
+    if (members.value(at).is_set()) put(context, copy.dict(), members.key(at), members.value(at));
+  }
+  return copy;
+}
+
+/// A tool or a call, after `change` of the mapping with its name. Most wrap that in "function", and
+/// some in a member that is named for their type.
 template <class Change>
 Value with_function(Context& context, const Value& owner, const Change& change) {
-  const Value function = member(context, owner, "function");
-  return function.is(Kind::Dict) ? with_member(context, owner, "function", change(function))
-                                 : change(owner);
+  for (const auto name : {std::string_view("function"), word_in(context, owner, "type")}) {
+    const Value function = member(context, owner, name);
+    if (function.is(Kind::Dict)) return with_member(context, owner, name, change(function));
+  }
+  return change(owner);
 }
 
 enum class Speaker : std::uint8_t { System, User, Assistant, Tool, Other };

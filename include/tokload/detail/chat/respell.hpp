@@ -23,7 +23,9 @@ struct Spelling {
   bool empty_tools = false;                   ///< No tools are an empty list.
   std::array<bool, kNoMedium> plain_types{};  ///< "image" for "image_url", and so on.
   bool joins_system = false;                  ///< System messages in a row are one.
-  bool fills_gaps = false;  ///< Tools have a description and parameters, and results a name.
+  /// Tools have a description and parameters, and results a name. No variable is null, nor any
+  /// field of a tool.
+  bool fills_gaps = false;
   bool parts_text_from_calls = false;  ///< Text beside calls is a message of its own, before them.
 };
 
@@ -63,6 +65,7 @@ class Respeller {
     }
     if (spelling.empty_tools && !given.tools.is_set()) request.tools = List();
     if (!spelling.fills_gaps) return request;
+    request.variables = without_nulls(context_, Value(&request.variables)).dict();
     request.tools = with_each(context_, request.tools, [this](const Value& tool) {
       return with_function(context_, tool, [this](const Value& found) { return completed(found); });
     });
@@ -215,7 +218,8 @@ class Respeller {
           with_default(given.dict().value(at), "description", String()));
     }
     if (given.is(Kind::Dict)) schema = with(schema, "properties", described);
-    return with(with_default(function, "description", String()), "parameters", schema);
+    const Value tool = without_nulls(context_, function);
+    return with(with_default(tool, "description", String()), "parameters", schema);
   }
 
   Context& context_;
