@@ -7,3 +7,7 @@ tokload_add_program(bench_tensors tensors.cpp)
 add_executable(bench_interfaces interfaces/calls.cpp)
 target_link_libraries(bench_interfaces PRIVATE tokload::c tokload::static)
 tokload_enable_warnings(bench_interfaces)
+
+add_executable(bench_reply reply.cpp)
+target_link_libraries(bench_reply PRIVATE tokload::c tokload::static)
+tokload_enable_warnings(bench_reply)

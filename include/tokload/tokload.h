@@ -573,6 +573,61 @@ TOKLOAD_API const tokload_encode_options* tokload_chat_encode_options(const tokl
 TOKLOAD_API void tokload_prompt_free(const tokload_prompt* prompt);
 TOKLOAD_API void tokload_chat_free(tokload_chat* chat);
 
+/* ---- Replies ----
+ *
+ * From what a model writes to its content, reasoning and tool calls. Any split of the output gives
+ * the same message. What is cut off or malformed comes back as text. */
+
+typedef struct tokload_reply_syntax tokload_reply_syntax; /* Made once for a model. */
+typedef struct tokload_reply tokload_reply;               /* The parser of one reply. */
+
+enum {
+  TOKLOAD_FINISH_NONE = 0,       /* The turn goes on. */
+  TOKLOAD_FINISH_STOP = 1,       /* The model ended its turn. */
+  TOKLOAD_FINISH_TOOL_CALLS = 2, /* The same, and it waits for the results of its calls. */
+  TOKLOAD_FINISH_LENGTH = 3      /* The output ended before the turn did. */
+};
+
+typedef struct tokload_tool_call {
+  tokload_text id;
+  tokload_text name;
+  tokload_text arguments; /* A JSON object. */
+  size_t reserved[2];
+} tokload_tool_call;
+
+/* What one call added to the message. The views last until the next push or finish. */
+typedef struct tokload_delta {
+  tokload_text content;
+  tokload_text reasoning;
+  const tokload_tool_call* calls; /* Each is whole. */
+  size_t call_count;
+  size_t first_call;    /* The place of the first of those in the message. */
+  size_t finish_reason; /* A TOKLOAD_FINISH_ value. */
+  size_t reserved[4];
+} tokload_delta;
+
+/* `options` are those of tokload_chat_new. */
+TOKLOAD_API tokload_status tokload_reply_syntax_new(const tokload_tokenizer* tokenizer,
+                                                    const char* options,
+                                                    tokload_reply_syntax** syntax);
+/* `request` is the one that the prompt was made of. */
+TOKLOAD_API tokload_status tokload_reply_new(const tokload_reply_syntax* syntax,
+                                             const char* request, size_t size,
+                                             tokload_reply** reply);
+/* Takes every id that was sampled, the stop id too. In these three, `delta` may be NULL. */
+TOKLOAD_API tokload_status tokload_reply_push(tokload_reply* reply, const tokload_id* ids,
+                                              size_t count, tokload_delta* delta);
+TOKLOAD_API tokload_status tokload_reply_push_text(tokload_reply* reply, const char* text,
+                                                   size_t size, tokload_delta* delta);
+/* Ends the output, and gives whatever was held back. */
+TOKLOAD_API tokload_status tokload_reply_finish(tokload_reply* reply, tokload_delta* delta);
+/* The last delta, and the message so far, in OpenAI's shapes. Each lasts until it is next asked
+ * for. */
+TOKLOAD_API tokload_status tokload_reply_delta_json(tokload_reply* reply, tokload_text* json);
+TOKLOAD_API tokload_status tokload_reply_message_json(tokload_reply* reply, tokload_text* json);
+TOKLOAD_API void tokload_reply_free(tokload_reply* reply);
+TOKLOAD_API void tokload_reply_syntax_free(tokload_reply_syntax* syntax);
+
 #ifdef __cplusplus
 }
 #endif

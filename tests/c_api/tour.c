@@ -24,6 +24,8 @@ typedef struct handles {
   tokload_stream *stream, *stream_copy;
   tokload_chat* chat;
   const tokload_prompt *prompt, *fitted;
+  tokload_reply_syntax* syntax;
+  tokload_reply* reply;
 } handles;
 
 static const tokload_text hello = TEXT("Hello, world!");
@@ -208,6 +210,27 @@ static tokload_status fit_and_mask(handles* all) {
   return TOKLOAD_OK;
 }
 
+static tokload_status reply(handles* all) {
+  const tokload_text request = TEXT("{\"messages\": [{\"role\": \"user\", \"content\": \"Hi\"}]}");
+  const tokload_id end = tokload_get_info(all->tokenizer)->roles.eos;
+  tokload_delta delta;
+  tokload_text json;
+
+  TRY(tokload_reply_syntax_new(all->tokenizer, NULL, &all->syntax));
+  EXPECT(TOKLOAD_INVALID_ARGUMENT, tokload_reply_new(all->syntax, "[]", 2, &all->reply));
+  TRY(tokload_reply_new(all->syntax, request.data, request.size, &all->reply));
+  TRY(tokload_reply_push_text(all->reply, "At six <|im", 11, &delta));
+  CHECK(is_text(delta.content, "At six") && delta.finish_reason == TOKLOAD_FINISH_NONE);
+  TRY(tokload_reply_push(all->reply, &end, 1, &delta));
+  CHECK(delta.call_count == 0 && delta.finish_reason == TOKLOAD_FINISH_STOP);
+  TRY(tokload_reply_delta_json(all->reply, &json));
+  CHECK(is_text(json, "{\"content\": \" <|im\"}"));
+  TRY(tokload_reply_finish(all->reply, NULL));
+  TRY(tokload_reply_message_json(all->reply, &json));
+  CHECK(is_text(json, "{\"role\": \"assistant\", \"content\": \"At six <|im\"}"));
+  return TOKLOAD_OK;
+}
+
 static tokload_status visit(handles* all, const char* folder) {
   CHECK(strchr(tokload_version(), '.') != NULL);
   TRY(load(all, folder));
@@ -218,6 +241,7 @@ static tokload_status visit(handles* all, const char* folder) {
   TRY(look_up(all));
   TRY(stream(all));
   TRY(chat(all));
+  TRY(reply(all));
   return fit_and_mask(all);
 }
 
@@ -234,5 +258,7 @@ tokload_status take_tour(const char* folder) {
   tokload_chat_free(all.chat);
   tokload_prompt_free(all.prompt);
   tokload_prompt_free(all.fitted);
+  tokload_reply_syntax_free(all.syntax);
+  tokload_reply_free(all.reply);
   return status;
 }

@@ -24,10 +24,10 @@ TOOLS = [
 # A template is FRAME with these parts in the place of those in capitals. `c` is a call's function.
 FRAME = (
     "{{ tools|tojson if tools }}{% for m in messages %}<|from|>{{ m.role }}\n"
-    "{% if m.role == 'assistant' %}THOUGHT ANSWER{% for call in m.tool_calls or [] %}"
+    "{% if m.role == 'assistant' %}THOUGHTANSWER{% for call in m.tool_calls or [] %}"
     "{% set c = call.function %}CALL{% endfor %}{% else %}{{ m.content }}{% endif %}<|eot|>\n"
     "{% endfor %}{% if add_generation_prompt %}<|from|>assistant\nPROMPT{% endif %}"
-).replace("THOUGHT ", "THOUGHT")
+)
 IF_THOUGHT = "{% if m.reasoning_content %}"
 USUAL = {
     "THOUGHT": IF_THOUGHT + "<muse>\n{{ m.reasoning_content }}\n</muse>\n{% endif %}",
@@ -87,7 +87,7 @@ SYNTAXES = {
 
 
 def template_of(parts: dict[str, str]) -> str:
-    return regex.sub("THOUGHT|ANSWER|CALL|PROMPT", lambda part: (USUAL | parts)[part[0]], FRAME)
+    return str(regex.sub("THOUGHT|ANSWER|CALL|PROMPT", lambda at: (USUAL | parts)[at[0]], FRAME))
 
 
 def call(name: str, **arguments: Any) -> Message:
@@ -190,7 +190,8 @@ DESCRIBED: list[tuple[Message, list[str]]] = [
     (
         calls("python-call-list", repeats=False, transform=EACH_NAMED, transform_each=True),
         [
-            "<use all>[book(boat='a\\'', berth={'a': [None, -1.5]}, nights=\"2\"), tide.table()]</use>"
+            "<use all>[book(boat='a\\'', berth={'a': [None, -1.5]}, nights=\"2\"), "
+            "tide.table()]</use>"
         ],
     ),
     (

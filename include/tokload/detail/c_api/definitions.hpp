@@ -9,4 +9,5 @@
 #include "tokload/detail/c_api/encode_full.hpp"
 #include "tokload/detail/c_api/encode_tensors.hpp"
 #include "tokload/detail/c_api/load.hpp"
+#include "tokload/detail/c_api/reply.hpp"
 #include "tokload/detail/c_api/vocabulary.hpp"

@@ -25,6 +25,7 @@ constexpr bool has_size(std::size_t words, std::size_t bytes = 0) {
 // Those with `reserved`. These sizes never change.
 static_assert(has_size<tokload_encoding>(13));
 static_assert(has_size<tokload_piece>(5));
+static_assert(has_size<tokload_tool_call>(8) && has_size<tokload_delta>(12));
 static_assert(has_size<tokload_token>(4, 32));
 static_assert(has_size<tokload_byte_table>(5));
 static_assert(has_size<tokload_roles>(0, 128));

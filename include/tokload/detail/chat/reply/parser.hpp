@@ -156,7 +156,7 @@ class Parser {
     faulty_until_ = std::max(faulty_until_, closer.end);
     read_ = marker.begin;
     subject_.search_start = kNoPlace;
-    outside_.restart(marker.size() != 0 ? marker.end : subject_.next_char(marker.end));
+    outside_.restart(marker.empty() ? subject_.next_char(marker.end) : marker.end);
   }
 
   /// Goes on outside, after a region that lay from `begin` to `end`.

@@ -108,7 +108,7 @@ void for_each_match(const Pattern& pattern, std::string_view text, Steps& steps,
     captures.clear();
     search.collect(captures);
     if (!visit(range, captures)) return;
-    search.restart(range.size() != 0 ? range.end : subject.next_char(range.end));
+    search.restart(range.empty() ? subject.next_char(range.end) : range.end);
   }
 }
 
