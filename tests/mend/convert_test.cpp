@@ -62,7 +62,8 @@ TEST_CASE("an output replaces a file only by force, and never an input") {
   CHECK(read_file(output) == "old");
   fs::create_hard_link(source, folder.path() / "link");
   for (const fs::path& input :
-       {source, config, folder.path() / "link", folder.path() / "." / "tokenizer.json"}) {
+       {source, config, folder.path() / "link", folder.path() / "." / "tokenizer.json",
+        folder.path() / "new" / "." / ".." / "tokenizer.json"}) {
     check_error(convert(folder.path(), Format::Compiled, input, forced()), "is an input");
   }
   check_error(convert(source, Format::Compiled, folder.path(), forced()), "not a regular file");
