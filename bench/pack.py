@@ -2,7 +2,8 @@
 """Times `tokload pack` beside a Python script on `tokenizers`, from start to finish, on all cores.
 
 Prints a row of a Markdown table for each model: the seconds of each, their ratio, and the documents
-in which `pack` kept a tag as text. It fails if any other document's ids differ. It needs numpy and tokenizers.
+in which `pack` kept a tag as text. It fails if any other document's ids differ.
+It needs numpy and tokenizers.
 """
 
 import argparse

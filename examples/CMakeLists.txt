@@ -27,6 +27,7 @@ endif()
 include(../cmake/snippets.cmake)
 tokload_compile_snippets(readme_snippets "${PROJECT_SOURCE_DIR}/README.md")
 tokload_compile_snippets(api_snippets "${PROJECT_SOURCE_DIR}/docs/api.md")
+tokload_compile_snippets(chunk_snippets "${PROJECT_SOURCE_DIR}/docs/chunks.md")
 tokload_compile_snippets(tensor_snippets "${PROJECT_SOURCE_DIR}/docs/tensors.md")
 add_example(chat "2 messages, 2 ends of turn")
 
