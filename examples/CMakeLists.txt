@@ -21,6 +21,9 @@ find_library(TOKLOAD_ONNXRUNTIME_LIBRARY onnxruntime)
 if(TOKLOAD_ONNXRUNTIME_HEADERS AND TOKLOAD_ONNXRUNTIME_LIBRARY)
   tokload_add_program(example_embed embed.cpp)
   target_include_directories(example_embed SYSTEM PRIVATE "${TOKLOAD_ONNXRUNTIME_HEADERS}")
+  # That of conda-forge needs the C++ runtime that lies beside it.
+  get_filename_component(onnxruntime_folder "${TOKLOAD_ONNXRUNTIME_LIBRARY}" DIRECTORY)
+  target_link_directories(example_embed PRIVATE "${onnxruntime_folder}")
   target_link_libraries(example_embed PRIVATE "${TOKLOAD_ONNXRUNTIME_LIBRARY}")
 endif()
 

@@ -1,6 +1,6 @@
 // Ranks sentences by how near they are in meaning to a query, with ONNX Runtime.
 //
-//   hf download Xenova/all-MiniLM-L6-v2 --include "*.json" --include onnx/model.onnx --local-dir M
+//   hf download Xenova/all-MiniLM-L6-v2 config.json tokenizer.json onnx/model.onnx --local-dir M
 //   embed M "How long is the crossing?" "Tickets are sold on board." "It takes forty minutes."
 //
 // The model's vectors are pooled by their mean, as most models of sentence-transformers expect.

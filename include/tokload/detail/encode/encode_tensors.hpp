@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -133,18 +134,39 @@ struct TensorPlan {
   void* data = nullptr;
 };
 
+/// Writes `value_at(0)` up to `value_at(count)`, in blocks that even -O2 makes vector stores of.
+template <class Element, class ValueAt>
+Element* write_values(Element* out, std::size_t count, const ValueAt& value_at) {
+  constexpr std::size_t kBlock = 8;
+  std::size_t at = 0;
+  for (; count - at >= kBlock; at += kBlock) {
+    Element block[kBlock];
+    for (std::size_t i = 0; i < kBlock; ++i) block[i] = value_at(at + i);
+    std::memcpy(out + at, block, sizeof block);
+  }
+  for (; at < count; ++at) out[at] = value_at(at);
+  return out + count;
+}
+
 template <class Element>
 void write_tensor(const TensorPlan& tensor, const FramedRuns& runs, std::size_t columns,
                   Side padding_side) {
+  const auto always = [](std::int32_t value) { return [value](std::size_t) { return value; }; };
   auto* out = static_cast<Element*>(tensor.data);
   for (const auto& [first, run] : runs) {
     std::size_t begin = 0;
     for (const std::size_t end : run.ends) {
       const std::size_t size = end - begin;
-      if (padding_side == Side::Left) out = std::fill_n(out, columns - size, tensor.filler);
-      out = tensor.values != nullptr ? std::copy_n((run.*tensor.values).data() + begin, size, out)
-                                     : std::fill_n(out, size, 1);
-      if (padding_side == Side::Right) out = std::fill_n(out, columns - size, tensor.filler);
+      if (padding_side == Side::Left)
+        out = write_values(out, columns - size, always(tensor.filler));
+      if (tensor.values != nullptr) {
+        const std::int32_t* const row = (run.*tensor.values).data() + begin;
+        out = write_values(out, size, [row](std::size_t at) { return row[at]; });
+      } else {
+        out = write_values(out, size, always(1));
+      }
+      if (padding_side == Side::Right)
+        out = write_values(out, columns - size, always(tensor.filler));
       begin = end;
     }
   }

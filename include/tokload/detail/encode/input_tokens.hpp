@@ -163,7 +163,7 @@ class InputTokens {
   explicit InputTokens(const InputRequest& request)
       : request_(request), texts_{TextTokens(request), TextTokens(request)} {}
 
-  /// What it reads is cut by `kept_sizes` just as the whole texts would be.
+  /// What it reads is cut by `kept_windows` just as the whole texts would be.
   Status read(const TextPair& input, Carry* carry) {
     const bool is_pair = input.second.has_value();
     TOKLOAD_ASSIGN(const std::size_t special_count, request_.special_count(is_pair));
