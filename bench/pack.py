@@ -67,7 +67,7 @@ def best_seconds(command: list[str], runs: int, output: Path) -> float:
 
 def documents_in(output: Path) -> list[np.ndarray]:
     ids, ends = (np.load(f"{output}{end}", mmap_mode="r") for end in (".npy", ".ends.npy"))
-    return np.split(ids, ends)
+    return list(np.split(ids, ends))
 
 
 def compare(tokload: str, model: Path, dataset: Path, runs: int) -> str:

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <string>
@@ -46,7 +47,7 @@ class Progress {
         concat({"  ", tenths / 10, tenths < 100 ? concat({".", tenths % 10}) : "", " MB/s"});
     if (total < done || total == 0) return concat({done / kMegabyte, " MB", speed});
     const auto filled = static_cast<std::size_t>(done * kBarWidth / total);
-    const auto left = static_cast<std::uint64_t>(static_cast<double>(total - done) / rate + 0.5);
+    const auto left = std::llround(static_cast<double>(total - done) / rate);
     return concat({"[", std::string(filled, '#'), std::string(kBarWidth - filled, '-'), "] ",
                    done * 100 / total, "%  ", done / kMegabyte, " of ", total / kMegabyte, " MB",
                    speed, "  ", left / 60, ":", left / 10 % 6, left % 10, " left"});

@@ -105,11 +105,13 @@ class Boundaries {
       }
       const std::uint64_t endings =
           kind == Boundary::Paragraph ? 0 : punctuation::kEnding.ends(block, ascii);
+      // A line end counts if a stop, a closer or white space comes before it, or before its CR.
       const std::uint64_t prior = endings | blanks | lines;
       const std::uint64_t pairs = block.equal('\n') & block.equal('\r') << 1;
       std::uint64_t found =
           (lines & ~pairs & prior << 1) | (pairs & prior << 2) | (lines & wide) | block.equal('\f');
       if (needs_line) return found;
+      // So does the last of some blanks, and a wide stop with its closers.
       found |= (blanks & prior << 1 & ~((blanks & ~wide) >> 1)) | ((blanks | endings) & wide);
       found |= endings & endings << 1;
       return kind == Boundary::Line ? found | lines : found;
