@@ -101,6 +101,15 @@ TEST_CASE("a text of several blocks gives what one call gives") {
   CHECK((output_of(call + " --offsets", text) == table));
 }
 
+TEST_CASE("a chosen language frames a text of several blocks as it does a short one") {
+  const std::string call = "tokload encode \"$fixtures\"/cases/family-mbart";
+  const std::string text = GENERATE(std::string("the"), "the" + std::string(1100000, ' '));
+  const std::string before = output_of(call + "-50 --language de_DE --target", text);
+  const std::string after = output_of(call + " --language de_DE", text);
+  CHECK(tokload::detail::starts_with(before, "153 8 "));
+  CHECK(tokload::detail::ends_with(after, " 2 153\n"));
+}
+
 TEST_CASE("a text with no safe cut is encoded whole") {
   const std::string word(2200000, 'x');
   CHECK(output_of("tokload encode bert", word) == join(load("bert").encode(word)) + "\n");

@@ -185,8 +185,8 @@ class Encode final : public Command {
     }
     printer.add_framing(Span<const TokenId>(framing).first(prefix_size));
     while (!reader.has_ended()) {
-      TOKLOAD_ASSIGN(const std::size_t cut,
-                     read_to_safe_cut(reader, tokenizer, block, limits::kTextBytes));
+      TOKLOAD_ASSIGN(const std::size_t cut, read_to_safe_cut(reader, tokenizer, block,
+                                                             limits::kTextBytes, options.target));
       TOKLOAD_TRY(printer.add_part(reader.window().substr(0, cut), reader.position(), options));
       reader.consume(cut);
       options.continues = true;

@@ -176,8 +176,9 @@ void print_info(const Tokenizer& tokenizer, Output& out) {
     if (!choices->empty()) table.add(heading, {first_names(*choices)});
   }
   table.add("Stops at", {tokens(info.stop_ids), from("stop_ids")});
-  table.add("Adds", {"before a text: ", tokens(info.prefix_ids), from("framing")});
-  table.add("Adds", {"after a text: ", tokens(info.suffix_ids)});
+  const std::string framing_origin = from("framing");
+  table.add("Adds", {"before a text: ", tokens(info.prefix_ids), framing_origin});
+  table.add("Adds", {"after a text: ", tokens(info.suffix_ids), framing_origin});
   if (info.adds_prefix_space) table.add("Adds", {"a space before the first word"});
   if (info.truncation) {
     table.add("Not applied", {"the file's truncation to ", info.truncation->max_length, " tokens"});

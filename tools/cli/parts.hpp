@@ -12,10 +12,11 @@ namespace tokload::cli {
 /// cut in its window; at the end of the text, the size of that. Fails if `most` bytes have no cut.
 template <class Text>
 Result<std::size_t> read_to_safe_cut(Text& text, const Tokenizer& tokenizer, std::size_t least,
-                                     std::size_t most) {
+                                     std::size_t most, bool is_target = false) {
   Carry carry;
   EncodeOptions options;
   options.carry = &carry;
+  options.target = is_target;  // Such text may have a model of its own.
   // What has no cut is searched again only once it has doubled, which keeps the time linear.
   for (std::size_t size = least;; size = std::min(2 * text.window().size(), most)) {
     while (text.window().size() < size && !text.has_ended()) text.read();

@@ -14,7 +14,8 @@ inline namespace TOKLOAD_FLAGS_NAMESPACE {
 /// Each view that it returns lasts until the next call.
 ///
 /// The pieces joined are what Tokenizer::decode gives, but that in a faulty run of byte tokens
-/// only the bad bytes become U+FFFD. An id out of range is an error that changes nothing.
+/// only the bad bytes become U+FFFD, and that a Whisper prompt is not left out: give it to `prime`.
+/// An id out of range is an error that changes nothing.
 class DecodeStream {
  public:
   explicit DecodeStream(Tokenizer tokenizer, StreamOptions options = {})

@@ -1,4 +1,5 @@
 #include "load/family_folders.hpp"
+#include "tokload/api/decode_stream.hpp"
 
 namespace named_family_test {
 
@@ -36,6 +37,20 @@ TEST_CASE("a file that only a class makes sense of says so") {
                 {"vocab.json", "target_lang"});
 }
 
+TEST_CASE("fastBPE's files are refused if their lines end in a bare CR") {
+  for (const char* name : {"vocab.txt", "bpe.codes"}) {
+    Files files = files_of("vocab-txt-bpe-codes");
+    files[name] = replaced(files[name], "\n", "\r");
+    check_refusal(load(files), {name, "line 1"});
+  }
+}
+
+TEST_CASE("a damaged config is named when it is all that there is") {
+  const TemporaryFolder folder;
+  folder.write("tokenizer_config.json", config_of("ByT5", ","));
+  check_refusal(Tokenizer::try_load(folder.path()), {"tokenizer_config.json", "not valid JSON"});
+}
+
 TEST_CASE("a language or a task that the model lacks is refused") {
   const Tokenizer mbart =
       load(family_folder(config_of("MBart"), {{"spm.model", "unigram.model"}})).value();
@@ -55,6 +70,24 @@ TEST_CASE("a language or a task that the model lacks is refused") {
   const Files source_alone{{"source.spm", "unigram.model"}, {"vocab.json", "numbers.json"}};
   CHECK(contains(refusal(load(family_folder(config_of("Marian"), source_alone)).value(), options),
                  "target.spm"));
+}
+
+TEST_CASE("Whisper's timestamps are written even if the vocabulary ends before them") {
+  const std::string config = config_of(
+      "Whisper", R"(, "additional_special_tokens": ["<|startoftranscript|>", "<|notimestamps|>"])");
+  const Files files{{"vocab.json", "whisper.json"}, {"merges.txt", "bytes.merges"}};
+  const Tokenizer whisper = load(family_folder(config, files)).value();
+  const TokenId first = whisper.find("<|notimestamps|>") + 1;
+  const Ids ids{first, whisper.find("a"), first + 5, first + 1500};
+  const std::string timed = "<|0.00|>a<|0.10|><|30.00|>";
+  DecodeOptions options;
+  CHECK(whisper.decode(ids, options) == "a");
+  options.timestamps = true;
+  CHECK(whisper.decode(ids, options) == timed);
+  DecodeStream stream(whisper, {false, {}, true});
+  std::string text;
+  for (const TokenId id : ids) text += stream.push(id).value();
+  CHECK(text == timed);
 }
 
 TEST_CASE("a config's language that has no token is noted") {

@@ -107,6 +107,10 @@ class Detokenizer {
   Status spell(Span<const TokenId> ids, bool skip_special, TokenBatch& batch) const {
     batch.clear();
     for (const TokenId id : ids) {
+      if (transcripts_.is_timestamp(id) && tokens_.kind(id) == TokenKind::Hole) {
+        batch.push_back(transcripts_.spell_timestamp(id), TokenKind::UserDefined);
+        continue;
+      }
       if (to_u32(id) >= id_count_) {
         return fail(ErrorCode::InvalidArgument,
                     {"id ", id, " is out of range: this tokenizer has ", id_count_, " ids"});
@@ -145,11 +149,13 @@ class Detokenizer {
       return by_chain(some, true);
     };
 
-    if (!table.is_usable() ||
+    // The table lacks the timestamps that have no token.
+    const bool by_table = table.is_usable() && !(options.timestamps && transcripts_.apply());
+    if (!by_table ||
         (context.first_token && !options.continues && !take_first(ids, options, scratch))) {
       chain_.start(scratch.state, options.continues);
       do {
-        if (ids.size() <= 1 || !table.is_usable()) return by_chain(ids, true);
+        if (ids.size() <= 1 || !by_table) return by_chain(ids, true);
         TOKLOAD_TRY(by_chain(ids.first(1), false));
         ids = ids.from(1);
       } while (!chain_.is_at_rest(scratch.state));

@@ -34,8 +34,10 @@ class StreamDecoder {
   }
 
   Result<std::string_view> push(TokenId id) {
-    if (detokenizer_.transcripts().is_timestamp(id) && !state_.timestamps)
-      return std::string_view();
+    if (detokenizer_.transcripts().is_timestamp(id)) {
+      if (!state_.timestamps) return std::string_view();
+      return run_chain(Span<const TokenId>(&id, 1), false);
+    }
     const auto text = state_.at_rest ? table_.text_of(id, state_.skip_special) : std::nullopt;
     if (TOKLOAD_UNLIKELY(!text)) return run_chain(Span<const TokenId>(&id, 1), false);
     return state_.stops.empty() && !state_.tidier ? *text : give(*text, false);

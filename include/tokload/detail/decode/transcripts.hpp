@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 #include "tokload/api/decode_options.hpp"
+#include "tokload/detail/support/errors.hpp"
 #include "tokload/detail/vocabulary/token_table.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -25,6 +27,11 @@ class Transcripts {
   [[nodiscard]] bool apply() const { return start_ != kNoToken; }
   [[nodiscard]] bool is_timestamp(TokenId id) const {
     return to_u32(id) - to_u32(first_timestamp_) < timestamp_count_;
+  }
+  /// Many vocabularies end before the timestamps that their model writes.
+  [[nodiscard]] std::string spell_timestamp(TokenId id) const {
+    const std::uint32_t hundredths = 2 * (to_u32(id) - to_u32(first_timestamp_));
+    return concat({"<|", hundredths / 100, ".", hundredths / 10 % 10, hundredths % 10, "|>"});
   }
 
   /// Puts the ids that have text into `shown`.

@@ -120,8 +120,10 @@ TOKLOAD_COLD inline Result<Spec> load_tree(const Folder& folder, const LoadOptio
   Result<Spec> spec =
       load_here_or_below(folder, [&](const Folder& it) { return load_folder(it, options); });
   if (spec || !says_no_tokenizer(spec.error())) return spec;
-  // No file that a download could bring would help a class that is refused.
   const Result<Sidecars> sidecars = read_sidecars(folder);
+  // A damaged config may be all the tokenizer that its model has.
+  if (!sidecars && folder.has("tokenizer_config.json")) return sidecars.error();
+  // No file that a download could bring would help a class that is refused.
   for (const FamilyMatch& match :
        sidecars ? families_named_by(*sidecars) : std::vector<FamilyMatch>()) {
     if (const Status met = check_needs(*match.row, *sidecars); !met)

@@ -165,7 +165,10 @@ class SourceReviewer {
                           *difference, "."},
                          {"tokload goes by the file, and transformers 5 by the class."});
     finding.remedy =
-        concat({"To have transformers 5 go by the file, name the class ", kGenericClass, "."});
+        concat({"Give transformers 5 a copy that names the class ", kGenericClass, ".",
+                info_.model == ModelKind::Bpe
+                    ? ""
+                    : " Keep the original for swift-transformers, which needs its class."});
     finding.fix.emplace(convert_).options.tokenizer_class = kGenericClass;
   }
 

@@ -64,9 +64,12 @@ inline Result<Table<spec::Merge>> read_merges(const File& file, Symbols& symbols
   std::string_view text = file.text();
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trim_end(take_line(text));
-    if (line.empty() || (number == 1 && starts_with(line, "#version"))) continue;
+    const bool is_heading =
+        number == 1 && starts_with(line, "#version") && line.find('\r') == line.npos;
+    if (line.empty() || is_heading) continue;
     const std::size_t space = line.find(' ');
-    if (space == line.npos || space == 0 || merges.size() == limits::kTokens) {
+    if (space == line.npos || space == 0 || line.find('\r') != line.npos ||
+        merges.size() == limits::kTokens) {
       return fail(ErrorCode::Malformed,
                   {"line ", number, " is ", quote(line), ", not one more merge of two symbols"});
     }

@@ -27,7 +27,8 @@ inline Result<spec::Vocabulary> read_counted_tokens(const File& file) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trim_end(take_line(text));
     const std::size_t space = line.rfind(' ');
-    if (space == line.npos || !parse_digits(line.substr(space + 1))) {
+    if (space == line.npos || line.find('\r') != line.npos ||
+        !parse_digits(line.substr(space + 1))) {
       return fail(ErrorCode::Malformed,
                   {"line ", number, " is ", quote(line), ", not a token, a space and a count"});
     }

@@ -110,8 +110,9 @@ inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOpt
   const std::size_t before = spec.added_tokens.size();
   TOKLOAD_TRY(add_tokens(spec, std::move(requests)));
   if (spec.added_tokens.size() > before) {
-    spec.notes.push_back(concat({"Added tokens that only the sidecars or the options name: ",
-                                 spec.added_tokens.size() - before, "."}));
+    spec.notes.push_back(
+        concat({"Added tokens that only the sidecars, the family or the options name: ",
+                spec.added_tokens.size() - before, "."}));
   }
   return {};
 }

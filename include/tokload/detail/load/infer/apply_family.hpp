@@ -85,7 +85,10 @@ inline Status add_special_tokens(Spec& spec, const Source& source, FamilyMatch f
     spec.max_length = family->max_length;
     spec.credit("max_length", applying::origin_of(*family.row));
   }
-  if (family.has(families::kPadsLeft)) spec.padding_side = Side::Left;
+  if (family.has(families::kPadsLeft) && !spec.padding) {
+    spec.padding_side = Side::Left;
+    spec.credit("padding_side", applying::origin_of(*family.row));
+  }
   if (spec.format != Format::TokenizerJson) {
     TOKLOAD_TRY(applying::add_tail(spec, *family.row, source));
   }
