@@ -49,9 +49,12 @@ TEST_CASE("a malformed call is text, and what follows it is still read") {
       {"keyed", R"(<use>{"tool": "book", "with": {"a": "b}}</use>)"},
       {"keyed", R"(<use>{"with": {}}</use>)"},
       {"keyed", R"(<use>{"tool": "book", "with": [1]}</use>)"},
+      {"keyed", R"(<use>{"tool": "book", "berth": {"a": 1}}</use>)"},
       {"keyed", "<use>" + std::string(100, '[') + std::string(100, ']') + "</use>"},
       {"keyed", "Write <use> and </muse>, or <muse>."},
       {"tags", "<use><fn=book>junk<arg=a>1</arg></fn></use>"},
+      {"tags", "<use><fn=book><arg=boat>a<arg=nights>2</arg></fn></use>"},
+      {"tags", "<use><fn=book><arg=boat>a</arg></fn><fn=book><arg=boat>b</arg></fn></use>"},
       {"tags", "<use><fn=book><arg=a>1</use>"}};
   for (const auto& [name, fault] : kFaults) {
     const std::string call = name == std::string("tags")
@@ -68,6 +71,15 @@ TEST_CASE("many calls that never close take steps in proportion to their length"
   ReplyParser parser = syntax_of(template_named("tags")).value().start(asking()).value();
   REQUIRE((parser.push_text(output) && parser.finish()));
   CHECK(parser.message().content == output);
+}
+
+TEST_CASE("long white space after a marker takes steps in proportion to its length") {
+  for (const auto& [name, start] :
+       {std::pair{"channels", "<|kind|>"}, {"key as tag", R"(<use name="book"><a>1</a>)"}}) {
+    const std::string output = start + std::string(20000, ' ') + "x</a></use>";
+    ReplyParser parser = syntax_of(template_named(name)).value().start(asking()).value();
+    CHECK((parser.push_text(output) && parser.finish()));
+  }
 }
 
 TEST_CASE("JSON with no marker is a call only of a tool that was offered") {
@@ -105,6 +117,24 @@ TEST_CASE("unquoted arguments take their types from references, unions and lists
   CHECK(summary(read(syntax_of(template_named("tags")).value(),
                      output + "<arg=d>many</arg></fn></use>", request)) ==
         R"(||f{"a": "1", "b": true, "c": "1", "e": 1, "d": "many"})");
+}
+
+TEST_CASE("of several types, an unquoted argument takes the one that it is written in") {
+  ChatRequest request = asking();
+  request.tools = ChatJson{R"([{"name": "f", "parameters": {"properties": {
+      "a": {"type": ["string", "integer"]}, "b": {"type": ["boolean", "integer"]},
+      "c": {"const": "5"}, "d": {"type": ["string", "null"]}, "e": {"type": "integer"}}}}])"};
+  CHECK(summary(read(syntax_of(template_named("tags")).value(),
+                     "<use><fn=f><arg=a>0417</arg><arg=b>1</arg><arg=c>5</arg><arg=d>None</arg>"
+                     "<arg=e>3.0</arg></fn></use>",
+                     request)) == R"(||f{"a": "0417", "b": 1, "c": "5", "d": null, "e": 3})");
+}
+
+TEST_CASE("a string in Python's syntax has Python's escapes") {
+  CHECK(summary(read(syntax_of(template_named("python")).value(),
+                     R"(<use>[book(boat='\U0001f600\x41\d')]</use>)")) ==
+        "||book{\"boat\": \"\xF0\x9F\x98\x80"
+        R"(A\\d"})");
 }
 
 }  // namespace reply_parser_test

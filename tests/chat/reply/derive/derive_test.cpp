@@ -66,6 +66,10 @@ TEST_CASE("where a template writes only the id of a call, the name is the tool t
   const ReplyMessage message = read(syntax, "<use>fn.book:0<with>{}</use>");
   CHECK(summary(message) == "||book{}");
   CHECK(message.tool_calls.at(0).id == "fn.book:0");
+  for (const std::string name : {"unbook", "book_all", "re-book"}) {
+    const std::string call = "<use>fn." + name + ":0<with>{}</use>";
+    CHECK(summary(read(syntax, call)) == "|" + call + "|");
+  }
 }
 
 TEST_CASE("a token before a call that has no marker is a part of the call") {

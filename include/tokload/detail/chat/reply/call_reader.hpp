@@ -49,8 +49,9 @@ class CallReader {
     if (name.empty()) return !others.empty() && collect(*others[0], id);
     // Models leave out arguments that are empty, and mix up "arguments" and "parameters".
     Value none;
-    return others.empty() ? add(id, name, none)
-                          : others[0]->is_object() && add(id, name, *others[0]);
+    if (others.empty()) return add(id, name, none);
+    Value& other = *others[0];
+    return other.is_object() && !tools_.has_parameter(other.key) && add(id, name, other);
   }
 
   bool add(const std::string& id, std::string_view name, Value& arguments) {

@@ -143,6 +143,14 @@ class LiteralReader {
     return string;
   }
 
+  /// The character above U+FFFF that eight hex digits give, if they do.
+  static std::optional<char32_t> scalar_at(std::string_view text, std::size_t at) {
+    const std::int64_t code =
+        text.size() - at < 8 ? 0 : chat::read_integer(text.substr(at, 8), 16).value_or(0);
+    if (code < 0x10000 || code > 0x10FFFF) return std::nullopt;
+    return static_cast<char32_t>(code);
+  }
+
   /// As in Python, a backslash that starts no escape stands for itself.
   static std::string with_json_escapes(std::string_view python) {
     std::string json;
@@ -151,6 +159,9 @@ class LiteralReader {
         json += python[at];
       } else if (const char letter = python[++at]; letter == '\'' || letter == 'x') {
         json += letter == 'x' ? "\\u00" : "'";
+      } else if (const auto code = letter == 'U' ? scalar_at(python, at + 1) : std::nullopt) {
+        utf8::append(json, *code);
+        at += 8;
       } else {
         const bool is_shared = std::string_view("\"\\/bfnrtu").find(letter) != python.npos;
         (json += is_shared ? "\\" : "\\\\") += letter;

@@ -183,7 +183,23 @@ class Parser {
                                   stripped(body).empty();
     std::optional<Value> value =
         has_no_arguments ? Value::object() : BodyReader(steps_).read(body, region.format);
-    return value && give(region, *std::move(value), captures, open_->opener.is_marked);
+    if (!value || hides_an_argument(body, *value)) return false;
+    return give(region, *std::move(value), captures, open_->opener.is_marked);
+  }
+
+  /// Whether `body` starts more of the tools' parameters than `arguments` has. A value that lacks
+  /// its closing tag has then run on into the next.
+  bool hides_an_argument(std::string_view body, const Value& arguments) {
+    const std::optional<Pattern>& start = open_->region.format.tag_start;
+    if (!start) return false;
+    const Tools& tools = expected_.tools;
+    auto left = std::count_if(arguments.items.begin(), arguments.items.end(),
+                              [&](const Value& item) { return tools.has_parameter(item.key); });
+    for_each_match(*start, body, steps_, [&](Range, const Captures& captures) {
+      if (tools.has_parameter(captured(captures, "key", body).value_or(""))) --left;
+      return left >= 0;
+    });
+    return left < 0;
   }
 
   /// A call that lacks its close would otherwise take the next one for a part of its last value.

@@ -34,7 +34,9 @@ struct Format {
 
   std::optional<Pattern> tag = {};  ///< With the groups "key", and "value" or "literal".
   bool is_all_tags = false;         ///< Any text between the matches is a fault.
-  bool merges_duplicates = false;   ///< The values of a key that comes again make a list.
+  /// With `is_all_tags`: the start of a pair, with the group "key". No value should hold one.
+  std::optional<Pattern> tag_start = {};
+  bool merges_duplicates = false;  ///< The values of a key that comes again make a list.
   std::string line_end = "\n", key_end = ":";
 
   /// For the values of Tags and Lines: the first whose `selector` is unset, or is what the group

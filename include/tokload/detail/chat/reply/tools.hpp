@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "tokload/detail/chat/reply/body_reader.hpp"
 
@@ -18,20 +19,26 @@ class Tools {
       if (!name.is_string()) continue;
       Parameters& parameters = tools_[name.text];
       const Definitions definitions = definitions_in(root);
-      for (const Value& property : member(root, "properties").items)
+      for (const Value& property : member(root, "properties").items) {
         add_types(property, &definitions, parameters[property.key]);
+        parameter_names_.insert(property.key);
+      }
     }
   }
 
   [[nodiscard]] bool empty() const { return tools_.empty(); }
   [[nodiscard]] bool has(std::string_view name) const { return tools_.count(name) != 0; }
+  /// Whether any tool has it.
+  [[nodiscard]] bool has_parameter(std::string_view name) const {
+    return parameter_names_.count(name) != 0;
+  }
 
-  /// The longest name of a tool that `text` holds, or none.
-  [[nodiscard]] std::string_view named_in(std::string_view text, Steps& steps) const {
+  /// The longest name of a tool that an id such as "functions.name:0" is made of, or none.
+  [[nodiscard]] std::string_view named_in(std::string_view id, Steps& steps) const {
     std::string_view found;
     steps.spend(tools_.size());
     for (const auto& [name, parameters] : tools_) {
-      if (name.size() > found.size() && text.find(name) != text.npos) found = name;
+      if (name.size() > found.size() && is_made_of(id, name)) found = name;
     }
     return found;
   }
@@ -44,11 +51,10 @@ class Tools {
       if (typing == Typing::Quoted && allows(types, Type::String)) continue;
       if (argument.is_list() && !allows(types, Type::Array)) {
         for (Value& item : argument.items) convert(item, types);
-      } else if (!types.empty() || typing != Typing::Guessed) {
+      } else if (typing == Typing::Guessed) {
+        guess(argument, types);
+      } else {
         convert(argument, types);
-      } else if (argument.is_string()) {
-        auto literal = read_literal(argument.text, Dialect::python());
-        if (literal && !literal->is_string()) argument.become(*std::move(literal));
       }
     }
   }
@@ -69,6 +75,16 @@ class Tools {
   }
   static void add(Type type, Types& types) {
     if (!allows(types, type)) types.push_back(type);
+  }
+
+  /// Whether `id` is `name`, but for any namespace before it and any number after it.
+  static bool is_made_of(std::string_view id, std::string_view name) {
+    const std::size_t at = id.rfind(name);
+    if (at == id.npos || (at != 0 && (is_word_byte(id[at - 1]) || id[at - 1] == '-'))) return false;
+    std::string_view number = id.substr(at + name.size());
+    if (number.size() > 1 && (number[0] == '_' || !is_word_byte(number[0])))
+      number.remove_prefix(1);
+    return std::all_of(number.begin(), number.end(), chat::is_ascii_digit);
   }
 
   static Definitions definitions_in(const Value& root) {
@@ -98,7 +114,8 @@ class Tools {
       for (const Type type : definitions->at(member(schema, "$ref").text)) add(type, types);
     }
     const std::vector<Value>& listed = member(schema, "enum").items;
-    if (!listed.empty() && listed[0].is_string()) add(Type::String, types);
+    if ((!listed.empty() && listed[0].is_string()) || member(schema, "const").is_string())
+      add(Type::String, types);
     if (member(schema, "nullable").text == "true") add(Type::Null, types);
   }
 
@@ -116,6 +133,27 @@ class Tools {
     }
   }
 
+  /// Takes bare text for the literal that it spells, if `types` allow that. Only if they allow no
+  /// string either is it read loosely, as "1" for true or "007" for 7.
+  static void guess(Value& value, const Types& types) {
+    if (!value.is_string()) return;
+    std::optional<Value> literal = as_literal(value.text);
+    if (literal && (types.empty() || fits(*literal, types))) {
+      value.become(*std::move(literal));
+    } else if (!allows(types, Type::String)) {
+      convert(value, types);
+    }
+  }
+
+  /// `literal` is no string.
+  static bool fits(const Value& literal, const Types& types) {
+    if (literal.is_list()) return allows(types, Type::Array);
+    if (literal.is_object()) return allows(types, Type::Object);
+    const std::optional<JsonNumber> number = JsonNumber::parse(literal.text);
+    if (!number) return allows(types, literal.is_null() ? Type::Null : Type::Boolean);
+    return allows(types, Type::Number) || (number->whole && allows(types, Type::Integer));
+  }
+
   static std::optional<Value> as_type(std::string_view text, Type type) {
     if (type == Type::String) return std::nullopt;
     if (type == Type::Number) return as_number(text);
@@ -127,15 +165,19 @@ class Tools {
       if (!(std::abs(number) < 0x1p63) || number != std::floor(number)) return std::nullopt;
       return Value::scalar(std::to_string(static_cast<std::int64_t>(number)));
     }
+    std::optional<Value> value = as_literal(text);
+    return value && fits(*value, {type}) ? std::move(value) : std::nullopt;
+  }
+
+  /// In JSON or in Python, and other than a string.
+  static std::optional<Value> as_literal(std::string_view text) {
     std::optional<Value> value = read_literal(text, Dialect());
     if (!value) value = read_literal(text, Dialect::python());
-    const bool fits = value && (type == Type::Null    ? value->is_null()
-                                : type == Type::Array ? value->is_list()
-                                                      : value->is_object());
-    return fits ? std::move(value) : std::nullopt;
+    return value && !value->is_string() ? std::move(value) : std::nullopt;
   }
 
   std::map<std::string, Parameters, std::less<>> tools_;
+  std::set<std::string, std::less<>> parameter_names_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL::reply

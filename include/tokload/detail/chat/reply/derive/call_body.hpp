@@ -110,24 +110,29 @@ class TagLearner {
     if (number_.before.empty() || number_.after.empty() || key_start_.empty()) return std::nullopt;
     CallBody body;
     learn_frames(body.region);
-    std::vector<std::string> values, ends;
+    std::vector<std::string> values, starts, ends;
     for (const Frame& frame : frames_) {
       const auto optional = [](std::string_view space) { return "(?:" + escaped(space) + ")?"; };
       values.push_back(
           concat({frame.before.pattern(), optional(space_before_),
                   frame.is_literal ? "(?P<literal>.*?)" : "(?P<value>.*?)", optional(space_after_),
                   replace_all(frame.after.pattern(), kKeyPattern, "(?P=key)")}));
+      starts.push_back(frame.before.pattern());
       ends.push_back(frame.after.pattern());
     }
     const std::string next =
-        concat({"\\s*(?:", separator_.pattern(), "\\s*)?", key_start_.pattern()});
-    Result<Pattern> tag = Pattern::compile(concat(
-        {next, "\\s*(?P<key>", kKeyPattern, ")\\s*", any_of(values), "(?=", next, "|\\s*\\z)"}));
-    if (!tag) return std::nullopt;
+        concat({"\\s*+(?:", separator_.pattern(), "\\s*)?", key_start_.pattern()});
+    const std::string key = concat({"\\s*(?P<key>", kKeyPattern, ")\\s*"});
+    Result<Pattern> tag =
+        Pattern::compile(concat({next, key, any_of(values), "(?=", next, "|\\s*\\z)"}));
+    Result<Pattern> start = Pattern::compile(concat({key_start_.pattern(), key, any_of(starts)}));
+    if (!tag || !start) return std::nullopt;
 
     Format& format = body.region.format = {Format::Kind::Tags, true, Dialect::python()};
     format.tag = *std::move(tag);
     format.is_all_tags = true;
+    // A closing tag that repeats its key cannot be taken for another's.
+    if (!number_.after.has({Atom::Kind::Key, {}})) format.tag_start = *std::move(start);
     body.region.layout.kind = CallLayout::Kind::Arguments;
     body.end = any_of(ends);
     body.find = [before = key_start_.size(), after = number_.after.size()](const Sample& sample) {

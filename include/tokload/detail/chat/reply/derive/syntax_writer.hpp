@@ -102,7 +102,7 @@ class SyntaxWriter {
     const std::size_t first = opener.first_marker(), last = opener.last_marker();
     const Fragment address = opener.first(first);
     if (start.empty() || !address.names_call() || address[0].names_call() || first == last) return;
-    add_opener(concat({opener[first].pattern(), "\\s*\\w{0,32}\\s+", address.pattern(),
+    add_opener(concat({opener[first].pattern(), "\\s*(?:\\w{1,32}\\s+)?", address.pattern(),
                        "[^{\\n]{0,64}?", opener.from(last).pattern(), start}),
                true);
   }
