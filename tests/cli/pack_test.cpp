@@ -168,12 +168,21 @@ TEST_CASE("a bad line is named, or counted and left out") {
   CHECK(contains(testing::read_file(folder.path() / "out"), "skipped: 1\n"));
 }
 
+TEST_CASE("a first line with a bracket is a bad line like any other") {
+  const std::string lines =
+      GENERATE(as<std::string>(), "[{}]\r", "[INFO] started", "[1, 2") + "\n\"sea\"";
+  check_failure(1, "line 1: ", "tokload pack bert -o d", lines);
+  CHECK(packed("tokload pack bert in --skip-bad", lines) == by_bert({"sea"}));
+}
+
 TEST_CASE("pack says what is wrong with an input") {
   check_failure(1, "--field can name \"body\"", "tokload pack bert -o d", "{\"body\": \"\"}");
   check_failure(1, "line 2: the text is not UTF-8", "tokload pack bert --format text -o d",
                 "a\n\xE9");
   check_failure(1, "gzip", "tokload pack bert --skip-bad -o d", "\x1F\x8B\x08");
   check_failure(1, "JSON array", "tokload pack bert --skip-bad -o d", "[\n\"a\"\n]");
+  check_failure(1, "JSON array", "tokload pack bert --skip-bad -o d",
+                "\xEF\xBB\xBF[{},\r\n\"a\"\r\n]");
   check_failure(1, "no documents", "tokload pack bert -o d", "\n");
   check_failure(1, "every document is bad", "tokload pack bert --skip-bad -o d", "plain text\n");
   check_failure(1, "absent: No such file", "tokload pack bert in absent -o d");
@@ -189,6 +198,8 @@ TEST_CASE("pack loses no file") {
     CHECK(output_of(old + "tokload pack bert -o d.npy" + show, "\"a\"") == "\"old\"\n");
     CHECK(output_of(old + "tokload pack bert -o d.npy --force" + show, "\"a\"\n1") == "\"old\"\n");
     CHECK(output_of(old + "tokload pack bert ./" + name + " -o d.npy --force" + show) ==
+          "\"old\"\n");
+    CHECK(output_of(old + "tokload pack bert " + name + " -o new/../d.npy --force" + show) ==
           "\"old\"\n");
     CHECK(output_of(old + "tokload pack bert -o d.npy --force <" + name + show) == "\"old\"\n");
   }

@@ -10,8 +10,18 @@ namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
 constexpr std::size_t kLongestWholeLine = std::size_t{1} << 19;
-constexpr std::size_t kLongestUncut = std::size_t{3}
-                                      << 20;  // It takes some 40 times its size to encode.
+/// Such text takes some 40 times its size to encode.
+constexpr std::size_t kLongestUncut = std::size_t{3} << 20;
+
+/// An array of documents that goes on past its first line. Any other bracket is just a bad line.
+bool opens_json_array(std::string_view start) {
+  if (detail::starts_with(start, detail::utf8::kByteOrderMark))
+    start.remove_prefix(detail::utf8::kByteOrderMark.size());
+  if (!detail::starts_with(start, "[")) return false;
+  const std::string_view item = detail::skip_json_space(start.substr(1));
+  const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+  return item.find_first_of("{\"") == 0 && line.back() != ']';
+}
 
 /// Says what to do with a file that datasets often come as, and that has no lines to read.
 void refuse_other_formats(const Reader& reader, Layout layout) {
@@ -29,7 +39,7 @@ void refuse_other_formats(const Reader& reader, Layout layout) {
     if (detail::starts_with(reader.window(), sign.start))
       throw fail(ErrorCode::Malformed, {reader.name(), " ", sign.reason});
   }
-  if (layout == Layout::JsonLines && detail::starts_with(reader.window(), "[")) {
+  if (layout == Layout::JsonLines && opens_json_array(reader.window())) {
     throw fail(ErrorCode::Malformed,
                {reader.name(),
                 " starts as a JSON array; pipe it through `jq -c '.[]'`, or for "

@@ -7,6 +7,7 @@
 #include "in_order.hpp"
 #include "packed_files.hpp"
 #include "progress.hpp"
+#include "tokload/detail/mend/inputs.hpp"
 #include "tokload/detail/support/json.hpp"
 #include "written.hpp"
 
@@ -174,7 +175,7 @@ class Pack final : public Command {
     const std::uint64_t total_bytes = measure_inputs();
     const Tokenizer tokenizer = source_.load();
     const Info& info = tokenizer.info();
-    for (const std::string& path : info.files) refuse_to_replace(path);
+    refuse_to_replace(info.files);
     const TokenId eos = eos_of(tokenizer);
     std::vector<TokenId> closing = framing(info.suffix_ids, eos);
     closing.push_back(eos);
@@ -209,7 +210,7 @@ class Pack final : public Command {
     bool is_known = true;
     for (const std::string& path : paths_) {
       const bool is_piped = path == kStandardInput;
-      refuse_to_replace(is_piped ? "/dev/stdin" : path);
+      refuse_to_replace({is_piped ? "/dev/stdin" : path});
       std::error_code ignored;
       if (!is_piped && std::filesystem::is_other(path, ignored)) {
         is_known = false;  // Opening a named pipe would use up its writer.
@@ -222,12 +223,9 @@ class Pack final : public Command {
     return is_known ? total : 0;
   }
 
-  void refuse_to_replace(const std::filesystem::path& input) const {
-    for (const auto& output : {std::filesystem::path(output_), PackedFiles::ends_path(output_)}) {
-      std::error_code ignored;
-      if (!std::filesystem::equivalent(input, output, ignored)) continue;
-      throw in_file(output.string(), fail(ErrorCode::Io, {"is an input; give another output"}));
-    }
+  void refuse_to_replace(const std::vector<std::string>& inputs) const {
+    detail::check_is_no_input(output_, inputs).value();
+    detail::check_is_no_input(PackedFiles::ends_path(output_), inputs).value();
   }
 
   [[nodiscard]] std::vector<DataFile> data_files() const {

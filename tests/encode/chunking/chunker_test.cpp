@@ -163,4 +163,15 @@ TEST_CASE("long runs with no boundary, or with no tokens, are chunked too") {
   }
 }
 
+TEST_CASE("an overlap is found after words that have no tokens") {
+  const Tokenizer tokenizer = load("pipelines/bert");
+  std::string text;
+  for (int count = 0; count < 5000; ++count) text += "\x01 ";
+  for (int count = 1; count <= 600; ++count) text += count == 201 ? "the\n\n" : "the ";
+  check_chunks(tokenizer, text, budget(500, 200));
+  const std::vector<Chunk> chunks = tokenizer.chunk(text, budget(500, 200)).value();
+  CHECK(chunks.at(0).token_count == 203);
+  CHECK(chunks.at(0).end - chunks.at(1).begin > 100 * std::string_view("the ").size());
+}
+
 }  // namespace chunker_test

@@ -172,11 +172,14 @@ class Chunker {
         counter_.narrow(end.count - overlap - 1, below, above);
         low = interpolate(below, above, end.count - overlap - 1);
       }
-      for (std::size_t begin = 0; (begin = start_of_overlap(low, end.position)) != kNone;) {
+      // Over text that has no ids an estimate hardly moves, so the least step doubles at each try.
+      for (std::size_t begin = 0, growth = 1;
+           (begin = start_of_overlap(low, end.position)) != kNone; growth *= 2) {
         TOKLOAD_TRY(start_at(begin));
         TOKLOAD_ASSIGN(done_, counter_.count(end.position));
         if (done_.count <= overlap) return {};
-        low = interpolate({begin, 0}, done_, done_.count - overlap - 1);
+        const std::size_t least = std::min(growth / 8, done_.count / 2);
+        low = interpolate({begin, 0}, done_, std::max(done_.count - overlap - 1, least));
       }
     }
     return start_at(end.position);
