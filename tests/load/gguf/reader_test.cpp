@@ -21,6 +21,14 @@ TEST_CASE("only the header of a GGUF is read, and it gives the embedding rows") 
   CHECK(loaded->info().model_vocab_size == 600);
 }
 
+TEST_CASE("a GGUF's context length is the model's length") {
+  const auto length = [](std::uint32_t stored) {
+    return Gguf::of_case(kByteLevel).set("llama.context_length", stored).load()->info().max_length;
+  };
+  CHECK(length(512) == 512);
+  CHECK(length(4000000000) == 0);
+}
+
 TEST_CASE("a GGUF without token types or role ids loads") {
   check_ids(Gguf::of_case(kByteLevel).erase("token_type").load(), kByteLevel);
   check_ids(Gguf::of_case(kScored).erase("token_type").erase("bos_token_id").load(), kScored);

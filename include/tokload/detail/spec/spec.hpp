@@ -127,6 +127,8 @@ struct Spec {
   std::vector<TokenId> stop_ids;
   /// Each is 0 if no file declares it.
   std::size_t model_vocab_size = 0, max_length = 0, sentence_max_length = 0;
+  /// Files spell "no limit" as a length of this or more.
+  static constexpr std::int32_t kNoLength = 1000000000;
   bool clean_up_spaces = false;
   bool splits_special = false;  ///< Special tokens are matched only in trusted segments.
   Side padding_side = Side::Right, truncation_side = Side::Right;

@@ -246,8 +246,11 @@ TOKLOAD_COLD inline Status read_chat_templates(const Metadata& metadata, Spec& s
 }
 
 inline Status read_model_size(Keys& keys, Spec& spec) {
-  const std::optional<double> declared =
-      keys.number(".vocab_size", keys.text("architecture", "general."));
+  const std::string_view architecture = keys.text("architecture", "general.");
+  const double length = keys.number(".context_length", architecture).value_or(0);
+  if (length >= 1 && length < Spec::kNoLength) spec.max_length = static_cast<std::size_t>(length);
+
+  const std::optional<double> declared = keys.number(".vocab_size", architecture);
   const double rows =
       declared.value_or(static_cast<double>(keys.metadata().tensors().embedding_rows));
   if (!(rows >= 0 && rows <= limits::kTokens)) {

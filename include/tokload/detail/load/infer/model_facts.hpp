@@ -12,11 +12,10 @@ namespace tokload::TOKLOAD_DETAIL {
 
 namespace applying {
 
-/// A number of ids, or 0 for anything else. Files spell "no limit" as a huge number.
+/// A number of ids, or 0 for anything else.
 inline std::size_t length_in(const Json& field) {
-  constexpr std::int64_t kNoLength = 1000000000;
   const std::int64_t length = whole_number(field).value_or(0);
-  return length > 0 && length < kNoLength ? static_cast<std::size_t>(length) : 0;
+  return length > 0 && length < Spec::kNoLength ? static_cast<std::size_t>(length) : 0;
 }
 
 inline void set_lengths(Spec& spec, const Sidecars& sidecars) {
