@@ -10,6 +10,7 @@ without a new number."""
 
 import io
 import json
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -20,6 +21,8 @@ from training import ROOT, save_rows
 FIXTURES = ROOT / "tests" / "fixtures"
 CASES = ["seed-gguf-llama-scores-no-merges", "spm-unigram-own-normalizer", "tekken-offset-and-cut"]
 WITH_TABLES = ["bert", "word-level"]
+# Between them, these use the fields that version 2 added.
+FAMILIES = ["Bert", "Marian", "M2M100", "Phobert", "Wav2Vec2CTC", "Vits", "Whisper", "Herbert"]
 KEPT = ["text", "add_special", "ids", "decoded"]
 FOREIGN_LAYOUT = 0xFFFFFFFF
 TABLE_PREFIXES = [b"forms.", b"merges.", b"symbols.", b"vocabulary."]
@@ -83,6 +86,21 @@ def freeze(source: Path, rows: list[dict[str, object]]) -> None:
     save_rows(answers, file.with_suffix(".json"))
 
 
+def freeze_family(name: str) -> None:
+    file = FIXTURES / "compiled" / "families" / f"v2-{name.lower()}.tokload"
+    if file.exists():
+        return
+    rows = json.loads((FIXTURES / "families" / "answers.json").read_bytes())
+    row = next(row for row in rows if row["config"]["tokenizer_class"] == f"{name}Tokenizer")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "tokenizer_config.json").write_text(json.dumps(row["config"]))
+        for target, source in row["files"].items():
+            shutil.copy(FIXTURES / "families" / source, Path(folder, target))
+        subprocess.run(["tokload", "convert", folder, "--to", "compiled", "-o", file], check=True)
+    file.write_bytes(with_foreign_tables(file.read_bytes()))
+    save_rows(row["answers"], file.with_suffix(".json"))
+
+
 def record_layout() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
@@ -104,6 +122,8 @@ def main() -> None:
         freeze(folder, json.loads((folder / "texts.json").read_bytes()))
     for folder in (FIXTURES / "cases" / name for name in CASES):
         freeze(folder, json.loads((folder / "case.json").read_bytes())["encode"])
+    for name in FAMILIES:
+        freeze_family(name)
     record_layout()
 
 

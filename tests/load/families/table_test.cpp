@@ -116,4 +116,16 @@ TEST_CASE("a folder of each class gives transformers' answers, also once it is c
   }
 }
 
+TEST_CASE("compiled files of version 2 give their classes' answers") {
+  std::size_t opened = 0;
+  for (fs::path path : list_folder(fixture("compiled/families"))) {
+    if (path.extension() != ".tokload") continue;
+    CAPTURE(path);
+    const Tokenizer tokenizer = Tokenizer::load(path);
+    check_answers(tokenizer, read_json(path.replace_extension(".json")).root());
+    ++opened;
+  }
+  CHECK(opened >= 8);
+}
+
 }  // namespace table_test

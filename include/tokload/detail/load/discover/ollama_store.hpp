@@ -62,7 +62,7 @@ TOKLOAD_COLD inline std::string find_manifest(const Folder& store, const OllamaN
 
 /// The name within blobs/ of what a layer or a manifest refers to.
 TOKLOAD_COLD inline Result<std::string> blob_of(const Json& reference) {
-  const std::string name = replace_all(reference["digest"].string(), ":", "-");
+  std::string name = replace_all(reference["digest"].string(), ":", "-");
   constexpr std::string_view kStart = "sha256-";
   if (starts_with(name, kStart) && name.size() == kStart.size() + 64 &&
       name.find_first_not_of("0123456789abcdefABCDEF", kStart.size()) == name.npos) {
