@@ -13,4 +13,16 @@ tidy=(clang-tidy --quiet --config-file=.clang-tidy --header-filter='(tests|bench
   --checks='-bugprone-chained-comparison,-bugprone-command-processor,-bugprone-random-generator-seed,-performance-*,-readability-container-size-empty')
 flags=(-std=c++17 -I. -Iinclude -Itests -DTOKLOAD_COMPILE_ONCE -DTOKLOAD_WITH_RE2=1
   -DTOKLOAD_FIXTURES='""' -DTOKLOAD_COMMAND='""')
-"${tidy[@]}" "$unit" $(git ls-files 'tests/fuzz/*.cpp' 'bench/*.cpp' 'examples/*.cpp') -- "${flags[@]}"
+"${tidy[@]}" "$unit" $(git ls-files {tests/fuzz,bench,examples}/'*.cpp' ':!examples/embed.cpp') \
+  -- "${flags[@]}"
+
+# That example needs the headers of ONNX Runtime.
+if command -v micromamba >/dev/null; then
+  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/onnxruntime
+  [[ -d $prefix/include ]] || micromamba create --quiet --yes --prefix "$prefix" --no-deps \
+    --channel conda-forge 'onnxruntime-cpp=*=*cpu'
+  header=$(find "$prefix/include" -name onnxruntime_cxx_api.h -print -quit)
+  "${tidy[@]}" examples/embed.cpp -- "${flags[@]}" -isystem "$(dirname "$header")"
+else
+  skip_part "examples/embed.cpp, without micromamba"
+fi
