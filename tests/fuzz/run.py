@@ -90,7 +90,7 @@ def replies() -> Iterator[bytes]:
 # For each target, the longest input and the seeds.
 TARGETS: dict[str, tuple[int, Callable[[], Iterator[bytes]]]] = {
     "json": (4096, lambda: folders("tokenizer.json")),
-    "text": (28000, lambda: folders("vocab.*", "tekken.json", "t*.model", "sentencepiece.*")),
+    "text": (28000, lambda: folders("vocab.*", "tekken.json", "t[io]k*.model", "sentencepiece.*")),
     "protobuf": (8192, lambda: files("spiece.model", "sentencepiece.bpe.model")),
     "gguf": (12288, lambda: files("*.gguf")),
     "compiled": (16384, lambda: files("*.tokload")),
