@@ -121,6 +121,14 @@ typedef void (*tokload_executor)(void* context, size_t count, void (*task)(void*
 
 #define TOKLOAD_ALL_CORES SIZE_MAX
 
+/* Threads that last from call to call, and sleep in between. Any number of calls may use a pool at
+ * once. The child of a fork() may use and free it, but then does all the work itself. */
+typedef struct tokload_pool tokload_pool;
+
+/* `threads` counts the calling thread, which takes part, and may be TOKLOAD_ALL_CORES. */
+TOKLOAD_API tokload_status tokload_pool_new(size_t threads, tokload_pool** pool);
+TOKLOAD_API void tokload_pool_free(tokload_pool* pool);
+
 typedef struct tokload_encode_options {
   size_t size;
   tokload_flag no_add_special;   /* Leave out BOS, EOS and the like. */
@@ -128,13 +136,14 @@ typedef struct tokload_encode_options {
   tokload_flag continues;        /* The text carries on from an earlier one: no prefix space. */
   size_t max_tokens;             /* Unless 0, give only the first so many ids, and stop early. */
   size_t threads;                /* For a batch or a large text. 0 and 1 start none. */
-  tokload_executor executor;     /* Runs that work in place of threads of our own. */
+  tokload_executor executor;     /* Runs that work in place of `threads` or `pool`. */
   void* executor_context;
   tokload_text markup; /* A chat template of your own, whose tokens plain text must not match. */
   /* For models that translate or transcribe. What is left empty is as the model's config says. */
   tokload_text language, task; /* One of tokload_info's languages, and of its tasks. */
   tokload_flag target;         /* The text is a translation, and not what is to be translated. */
   tokload_flag timestamps;     /* Do not ask for a transcript without them. */
+  const tokload_pool* pool;    /* Runs the work in place of `threads`. */
 } tokload_encode_options;
 
 /* A part of a text. Unless it is trusted, it cannot become a special token or chat markup. */

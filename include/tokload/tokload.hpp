@@ -8,6 +8,7 @@
 #include "tokload/api/decode_stream.hpp"
 #include "tokload/api/incremental_encoder.hpp"
 #include "tokload/api/thread_memory.hpp"
+#include "tokload/api/thread_pool.hpp"
 #include "tokload/api/tokenizer.hpp"
 #include "tokload/version.hpp"
 
@@ -15,5 +16,6 @@
 #include "tokload/detail/definitions/decode_stream.hpp"
 #include "tokload/detail/definitions/incremental_encoder.hpp"
 #include "tokload/detail/definitions/thread_memory.hpp"
+#include "tokload/detail/definitions/thread_pool.hpp"
 #include "tokload/detail/definitions/tokenizer.hpp"
 #endif

@@ -51,6 +51,9 @@ TEST_CASE("a C batch is laid end to end, in a buffer of any size", "[threads]") 
 
   auto options = zeroed<tokload_encode_options>();
   options.threads = GENERATE(std::size_t{0}, std::size_t{2}, std::size_t{TOKLOAD_ALL_CORES});
+  tokload_pool* pool = nullptr;
+  if (options.threads == 2) REQUIRE(tokload_pool_new(3, &pool) == TOKLOAD_OK);
+  options.pool = pool;
   std::size_t tasks = 0;
   if (GENERATE(false, true)) {
     options.executor_context = &tasks;
@@ -69,6 +72,7 @@ TEST_CASE("a C batch is laid end to end, in a buffer of any size", "[threads]") 
     CHECK(ids == vector_of(expected.data(), capacity));
   }
   CHECK((tasks != 0) == (options.executor != nullptr));
+  tokload_pool_free(pool);
 }
 
 }  // namespace c_encode_test

@@ -30,20 +30,22 @@ TEST_CASE("any number of threads gives the same ids", "[threads]") {
   const Executor backwards = [](std::size_t count, const std::function<void(std::size_t)>& task) {
     while (count > 0) task(--count);
   };
+  const ThreadPool pool(3);
+  const Executor* const executors[] = {nullptr, &backwards, &pool};
   for (const auto& [name, tokenizer, added] : fixtures()) {
     INFO(name);
-    std::string text = random.prose(5000, added);
-    while (text.size() <= detail::kTaskBytes + 1000) text += text.substr(0, 4001);
     EncodeOptions options;
     options.threads = random.below(9);
-    options.executor = options.threads == 1 ? &backwards : nullptr;
-    REQUIRE(tokenizer.encode(text, options) == tokenizer.encode(text));
-
-    const std::string_view long_one = std::string_view(text).substr(0, detail::kTaskBytes / 4);
-    const std::vector<Ids> batch =
-        tokenizer.encode_batch({long_one, "", "the end"}, options).value();
-    REQUIRE(batch == std::vector<Ids>{tokenizer.encode(long_one), tokenizer.encode(""),
-                                      tokenizer.encode("the end")});
+    options.executor = executors[random.below(3)];
+    // Some tasks find no place to cut.
+    std::string text = random.prose(5000, added) + std::string(random.below(3) * 5000, 'a');
+    const std::size_t size = options.executor != nullptr ? 30000 : 132000;
+    while (text.size() < size) text += text.substr(0, 4001);
+    const Ids expected = tokenizer.encode(text);
+    REQUIRE(tokenizer.encode(text, options) == expected);
+    Ids start(random.below(expected.size()));
+    REQUIRE(tokenizer.encode_into(text, start, options).value() == expected.size());
+    REQUIRE(std::equal(start.begin(), start.end(), expected.begin()));
   }
 }
 

@@ -149,7 +149,7 @@ TEST_CASE("what truncation would cut from a long text is not read") {
   CHECK(failed.error().field() == "input 2");
 }
 
-TEST_CASE("threads keep the rows in order") {
+TEST_CASE("threads keep the rows in order", "[threads]") {
   const Tokenizer tokenizer = load_configured("bert");
   testing::RandomText random(43);
   std::vector<std::string> texts;

@@ -33,7 +33,7 @@ struct EncodeOptions {
 
   /// Threads for a batch or a large text, the caller's included; 0 is one for each core.
   std::size_t threads = 1;
-  /// If set, runs the work in place of threads of our own.
+  /// If set, runs the work in place of `threads`: a ThreadPool, or a pool of your own.
   const Executor* executor = nullptr;
 
   /// The text of a chat template that is not the tokenizer's own. Added tokens that occur in it

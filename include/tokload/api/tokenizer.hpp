@@ -10,6 +10,7 @@
 #include "tokload/api/decode_options.hpp"
 #include "tokload/api/encode_options.hpp"
 #include "tokload/api/encoding.hpp"
+#include "tokload/api/flat_batch.hpp"
 #include "tokload/api/input.hpp"
 #include "tokload/api/load_options.hpp"
 #include "tokload/api/result.hpp"
@@ -79,8 +80,10 @@ class Tokenizer {
   /// On short texts, several times faster than a call for each.
   Result<std::vector<std::vector<TokenId>>> encode_batch(TextList texts,
                                                          const EncodeOptions& options = {}) const;
-  /// The same end to end: the ids of text `i` end at `ids[ends[i]]`. Writes those that fit, and
-  /// returns the number of all.
+  /// The same in one array, which is faster still.
+  Result<FlatBatch> encode_batch_flat(TextList texts, const EncodeOptions& options = {}) const;
+  /// The same in the caller's arrays: the ids of text `i` end at `ids[ends[i]]`. Writes those that
+  /// fit, and returns the number of all.
   Result<std::size_t> encode_batch_into(TextList texts, Span<TokenId> ids, Span<std::size_t> ends,
                                         const EncodeOptions& options = {}) const;
 

@@ -2,11 +2,19 @@
 
 #include "tokload/detail/c_api/handle.hpp"
 
+struct tokload_pool {
+  tokload::ThreadPool pool;
+};
+
 struct tokload_incremental {
   tokload::IncrementalEncoder encoder;
 };
 
 namespace tokload::TOKLOAD_DETAIL::c_api {
+
+inline std::size_t threads_of(std::size_t given) {
+  return given == TOKLOAD_ALL_CORES ? 0 : std::max<std::size_t>(given, 1);
+}
 
 /// Fills in `options`, which may then point to `executor`.
 inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
@@ -20,7 +28,8 @@ inline Status from_c(const tokload_encode_options* from, EncodeOptions& options,
   options.parse_special = given.no_parse_special == 0;
   options.continues = given.continues != 0;
   if (given.max_tokens != 0) options.max_tokens = given.max_tokens;
-  if (given.threads != 0) options.threads = given.threads == TOKLOAD_ALL_CORES ? 0 : given.threads;
+  options.threads = threads_of(given.threads);
+  if (given.pool != nullptr) options.executor = &given.pool->pool;
   options.markup = view_of(given.markup);
   options.language = view_of(given.language);
   options.task = view_of(given.task);
@@ -64,6 +73,13 @@ inline Outcome encode_batch(const Tokenizer& tokenizer, const tokload_text* text
 }
 
 extern "C" {
+
+TOKLOAD_API tokload_status tokload_pool_new(size_t threads, tokload_pool** pool) {
+  return create(true, pool,
+                [&]() -> Result<ThreadPool> { return ThreadPool(threads_of(threads)); });
+}
+
+TOKLOAD_API void tokload_pool_free(tokload_pool* pool) { delete pool; }
 
 TOKLOAD_API tokload_status tokload_encode(const tokload_tokenizer* tokenizer, const char* text,
                                           size_t size, const tokload_encode_options* options,

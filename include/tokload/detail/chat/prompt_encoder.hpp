@@ -15,7 +15,7 @@ class PromptEncoder {
   [[nodiscard]] Result<std::vector<TokenId>> encode(const ChatPrompt& prompt) const {
     const PlainText plain = plain_text(prompt);
     std::vector<TokenId> ids;
-    IdSink sink(ids, kNoLimit);
+    IdSink sink(ids);
     TOKLOAD_TRY(encode_ids(encoder_, {prompt.text, prompt.plain.empty() ? nullptr : &plain},
                            options_, sink));
     return ids;

@@ -47,7 +47,7 @@ TOKLOAD_FUNCTION const Info& Tokenizer::info() const& { return pipeline_->info()
 TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
     Input input, const EncodeOptions& options) const {
   std::vector<TokenId> ids;
-  detail::IdSink sink(ids, options.max_tokens);
+  detail::IdSink sink(ids);
   TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder_for(options),
                                  *detail::InputJob(pipeline_->encoder_for(options), input, options),
                                  options, sink));
@@ -56,7 +56,7 @@ TOKLOAD_FUNCTION Result<std::vector<TokenId>> Tokenizer::try_encode(
 
 TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_into(Input input, Span<TokenId> ids,
                                                             const EncodeOptions& options) const {
-  detail::IdSink sink(ids, options.max_tokens);
+  detail::IdSink sink(ids);
   TOKLOAD_TRY(detail::encode_ids(pipeline_->encoder_for(options),
                                  *detail::InputJob(pipeline_->encoder_for(options), input, options),
                                  options, sink));
@@ -75,6 +75,16 @@ TOKLOAD_FUNCTION Result<std::vector<std::vector<TokenId>>> Tokenizer::encode_bat
   return batch;
 }
 
+TOKLOAD_FUNCTION Result<FlatBatch> Tokenizer::encode_batch_flat(
+    TextList texts, const EncodeOptions& options) const {
+  FlatBatch batch{{}, std::vector<std::size_t>(texts.size())};
+  detail::IdSink sink(batch.ids);
+  sink.reserve(detail::ample_ids(texts, 0, texts.size(), options));
+  TOKLOAD_TRY(
+      detail::encode_flat(pipeline_->encoder_for(options), texts, options, sink, batch.ends));
+  return batch;
+}
+
 TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
     TextList texts, Span<TokenId> ids, Span<std::size_t> ends, const EncodeOptions& options) const {
   if (ends.size() != texts.size()) {
@@ -82,18 +92,9 @@ TOKLOAD_FUNCTION Result<std::size_t> Tokenizer::encode_batch_into(
         ErrorCode::InvalidArgument,
         {"there are ", texts.size(), " texts, but room for ", ends.size(), " ends"});
   }
-  if (options.threads == 1 && options.executor == nullptr) {
-    TOKLOAD_TRY(detail::BatchEncoder(pipeline_->encoder_for(options), texts, options, ids, ends)
-                    .encode(0, texts.size()));
-  } else {
-    TOKLOAD_ASSIGN(const auto batch, encode_batch(texts, options));
-    detail::IdSink sink(ids, kNoLimit);
-    for (std::size_t at = 0; at < batch.size(); ++at) {
-      sink.add(batch[at]);
-      ends[at] = sink.count();
-    }
-  }
-  return ends.empty() ? 0 : ends[ends.size() - 1];
+  detail::IdSink sink(ids);
+  TOKLOAD_TRY(detail::encode_flat(pipeline_->encoder_for(options), texts, options, sink, ends));
+  return sink.count();
 }
 
 TOKLOAD_FUNCTION Result<TensorShape> Tokenizer::encode_tensors(InputList inputs,

@@ -13,29 +13,49 @@ TOKLOAD_COLD inline Error within_input(std::size_t at, const Error& error) {
   return within(concat({"input ", at}), error);
 }
 
-/// Calls `encode(first, end, options)` for runs of inputs, which share the threads. An input alone
-/// has the threads to itself.
-inline Status for_each_run(
-    std::size_t count, const std::function<std::size_t(std::size_t)>& size_of,
-    const EncodeOptions& options,
-    const std::function<Status(std::size_t, std::size_t, const EncodeOptions&)>& encode) {
-  Parallel parallel(options.threads, options.executor);
-  if (parallel.is_serial() || count <= 1) return encode(0, count, options);
-  constexpr std::size_t kCallCost = 32;  // In bytes of text.
-  std::vector<std::size_t> firsts;
-  for (std::size_t at = 0, bytes = 0; at < count; ++at) {
-    if (at == 0 || bytes >= kTaskBytes / 4) {
-      firsts.push_back(at);
-      bytes = 0;
+using SizeOfInput = std::function<std::size_t(std::size_t)>;
+
+/// A batch as runs of inputs, each a task for a thread. There is one run if threads would not pay,
+/// or if there is only one input, which then has the threads to itself.
+class Runs {
+ public:
+  Runs(std::size_t count, const SizeOfInput& size_of, const EncodeOptions& given) : options(given) {
+    constexpr std::size_t kCallCost = 32;  // In bytes of text.
+    if (count > 1 && allows_threads(given)) {
+      std::size_t total = 0;
+      for (std::size_t at = 0; at < count; ++at) total += size_of(at) + kCallCost;
+      parallel = threads_for(total, given);
+      options.threads = 1;
+      options.executor = nullptr;
+      for (std::size_t at = 1, bytes = 0; at < count && !parallel.is_serial(); ++at) {
+        bytes += size_of(at - 1) + kCallCost;
+        if (bytes < task_bytes(total)) continue;
+        firsts_.push_back(at);
+        bytes = 0;
+      }
     }
-    bytes += size_of(at) + kCallCost;
+    firsts_.push_back(count);
   }
-  firsts.push_back(count);
-  EncodeOptions serial = options;
-  serial.threads = 1;
-  serial.executor = nullptr;
-  return parallel.run(firsts.size() - 1, [&](std::size_t run) {
-    return encode(firsts[run], firsts[run + 1], serial);
+
+  [[nodiscard]] std::size_t size() const { return firsts_.size() - 1; }
+  /// A run ends at the first input of the next.
+  [[nodiscard]] std::size_t first(std::size_t run) const { return firsts_[run]; }
+
+  Parallel parallel{1, nullptr};
+  EncodeOptions options;  ///< For the inputs of a run.
+
+ private:
+  std::vector<std::size_t> firsts_{0};
+};
+
+/// Calls `encode(first, end, options)` for each run.
+inline Status for_each_run(
+    std::size_t count, const SizeOfInput& size_of, const EncodeOptions& options,
+    const std::function<Status(std::size_t, std::size_t, const EncodeOptions&)>& encode) {
+  if (!allows_threads(options)) return encode(0, count, options);
+  const Runs runs(count, size_of, options);
+  return runs.parallel.run(runs.size(), [&](std::size_t run) {
+    return encode(runs.first(run), runs.first(run + 1), runs.options);
   });
 }
 
@@ -103,15 +123,15 @@ Status encode_in_groups(std::size_t first, std::size_t end, const Together& toge
   return {};
 }
 
-/// Encodes texts into vectors, or end to end into one buffer.
+/// Encodes texts into vectors, or end to end into one sink.
 class BatchEncoder {
  public:
   BatchEncoder(const Encoder& encoder, TextList texts, const EncodeOptions& options,
                Span<std::vector<TokenId>> vectors)
       : encoder_(encoder), texts_(texts), options_(options), vectors_(vectors) {}
-  BatchEncoder(const Encoder& encoder, TextList texts, const EncodeOptions& options,
-               Span<TokenId> ids, Span<std::size_t> ends)
-      : encoder_(encoder), texts_(texts), options_(options), ids_(ids), ends_(ends) {}
+  BatchEncoder(const Encoder& encoder, TextList texts, const EncodeOptions& options, IdSink& sink,
+               Span<std::size_t> ends)
+      : encoder_(encoder), texts_(texts), options_(options), sink_(&sink), ends_(ends) {}
 
   Status encode(std::size_t first, std::size_t end) {
     TOKLOAD_ASSIGN(framing_, encoder_.framing_for(options_));
@@ -135,33 +155,31 @@ class BatchEncoder {
   }
 
   void deliver(std::size_t at, Span<const TokenId> ids) {
-    const Span<const TokenId> prefix = framing_->prefix(), suffix = framing_->suffix();
-    IdSink sink = sink_for(at);
-    sink.expect({}, options_.add_special ? prefix : Span<const TokenId>(), suffix.size());
-    sink.reserve(ids.size());
-    sink.add(ids);
-    if (options_.add_special) sink.add(suffix);
-    finish(at, sink);
+    with_sink_for(at, [&](IdSink& sink) {
+      sink.open(options_.max_tokens, *framing_, options_.add_special);
+      sink.add(ids);
+      sink.close();
+    });
   }
 
   Status encode_alone(std::size_t at) {
-    IdSink sink = sink_for(at);
     EncodeOptions options = options_;
     options.carry = nullptr;
-    TOKLOAD_TRY(encode_ids(encoder_, {texts_[at], nullptr, encoder_.parses_special(options)},
-                           options, sink));
-    finish(at, sink);
-    return {};
+    const EncodeJob job{texts_[at], nullptr, encoder_.parses_special(options)};
+    Status status;
+    with_sink_for(at, [&](IdSink& sink) { status = encode_ids(encoder_, job, options, sink); });
+    return status;
   }
 
-  IdSink sink_for(std::size_t at) {
-    if (ends_.empty()) return {vectors_[at], options_.max_tokens};
-    return {ids_.from(std::min(count_, ids_.size())), options_.max_tokens};
-  }
-  void finish(std::size_t at, const IdSink& sink) {
-    if (ends_.empty()) return;
-    count_ += sink.count();
-    ends_[at] = count_;
+  template <class Fill>
+  void with_sink_for(std::size_t at, const Fill& fill) {
+    if (sink_ != nullptr) {
+      fill(*sink_);
+      ends_[at] = sink_->count();
+    } else {
+      IdSink own(vectors_[at]);
+      fill(own);
+    }
   }
 
   const Encoder& encoder_;
@@ -169,9 +187,42 @@ class BatchEncoder {
   TextList texts_;
   const EncodeOptions& options_;
   Span<std::vector<TokenId>> vectors_;
-  Span<TokenId> ids_;
+  IdSink* sink_ = nullptr;
   Span<std::size_t> ends_;
-  std::size_t count_ = 0;
 };
+
+/// More ids than most texts give, as room that is never written to costs next to nothing.
+inline std::size_t ample_ids(TextList texts, std::size_t first, std::size_t end,
+                             const EncodeOptions& options) {
+  constexpr std::size_t kUsualFraming = 2;
+  std::size_t ids = 0;
+  for (std::size_t at = first; at < end; ++at)
+    ids += std::min(texts[at].size() / 2 + kUsualFraming, options.max_tokens);
+  return ids;
+}
+
+/// Encodes texts end to end. On several threads, the ids of a run wait only until those before them
+/// are in the sink, so they are still in the CPU's cache and their memory serves the next run.
+inline Status encode_flat(const Encoder& encoder, TextList texts, const EncodeOptions& options,
+                          IdSink& sink, Span<std::size_t> ends) {
+  const auto as_one_run = [&] {
+    return BatchEncoder(encoder, texts, options, sink, ends).encode(0, texts.size());
+  };
+  if (!allows_threads(options)) return as_one_run();
+  const Runs runs(texts.size(), [&](std::size_t at) { return texts[at].size(); }, options);
+  if (runs.size() == 1) return as_one_run();
+
+  std::vector<std::vector<TokenId>> waiting(runs.size());
+  const auto encode = [&](std::size_t run) {
+    const std::size_t first = runs.first(run), end = runs.first(run + 1);
+    IdSink own(waiting[run]);
+    own.reserve(ample_ids(texts, first, end, options));
+    return BatchEncoder(encoder, texts, runs.options, own, ends).encode(first, end);
+  };
+  return runs.parallel.run_in_order(runs.size(), encode, [&](std::size_t run) {
+    for (std::size_t at = runs.first(run); at < runs.first(run + 1); ++at) ends[at] += sink.count();
+    sink.add(std::exchange(waiting[run], {}));
+  });
+}
 
 }  // namespace tokload::TOKLOAD_DETAIL

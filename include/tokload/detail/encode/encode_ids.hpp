@@ -6,7 +6,7 @@
 
 #include "tokload/api/encode_options.hpp"
 #include "tokload/detail/encode/chunk_encoder.hpp"
-#include "tokload/detail/support/parallel.hpp"
+#include "tokload/detail/encode/sharing.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -70,98 +70,126 @@ inline Status encode_chunks(const Encoder& encoder, const EncodeJob& job, TextPa
   return status;
 }
 
-/// Collects ids, up to a number of them, in a vector or in the caller's buffer.
+/// Collects the ids of one text after another, in a vector or in the caller's buffer.
 class IdSink final : public ChunkSink {
  public:
-  IdSink(std::vector<TokenId>& ids, std::size_t most) : vector_(&ids), most_(most) {}
-  IdSink(Span<TokenId> ids, std::size_t most) : buffer_(ids), most_(most) {}
+  explicit IdSink(std::vector<TokenId>& ids) : vector_(&ids) {}
+  /// Goes on counting when the buffer is full.
+  explicit IdSink(Span<TokenId> ids) : buffer_(ids) {}
 
   [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] bool is_full() const { return count_ == most_; }
 
-  /// Says what is to come, so that a vector is allocated once. `prefix` goes before the next ids.
-  void expect(const TextPart& part, Span<const TokenId> prefix, std::size_t suffix_size) {
-    part_ = part;
-    prefix_ = prefix;
-    suffix_size_ = suffix_size;
+  /// Starts a text, of which `most` ids are wanted, with those that go around it.
+  void open(std::size_t most, const Framing& framing, bool add_special) {
+    room_ = most;
+    prefix_ = add_special ? framing.prefix() : Span<const TokenId>();
+    suffix_ = add_special ? framing.suffix() : Span<const TokenId>();
   }
+  void close() { add(std::exchange(suffix_, {})); }
+
+  /// Says what is to come, so that a vector is allocated once.
+  void expect(std::size_t begin, std::size_t end) { unseen_ = {begin, end}; }
 
   bool take(const Workspace& space, std::size_t end) override {
-    if (vector_ != nullptr && count_ == 0) {
-      const auto done = static_cast<double>(end - part_.begin),
-                 left = static_cast<double>(part_.end - end);
-      const std::size_t size = space.scratch.ids.size();
-      reserve(size + static_cast<std::size_t>(static_cast<double>(size) * left / done * 1.125));
+    take(space.scratch.ids, end);
+    return room_ != 0;
+  }
+  /// Adds the ids of the text up to `end`. The first ones tell how many to expect.
+  void take(Span<const TokenId> ids, std::size_t end) {
+    if (unseen_.begin < end) {
+      const double rate =
+          static_cast<double>(ids.size()) / static_cast<double>(end - unseen_.begin);
+      const double more = rate * static_cast<double>(unseen_.end - end) * 1.125;
+      reserve(ids.size() + static_cast<std::size_t>(more));
+      unseen_.begin = kNoLimit;
     }
-    add(space.scratch.ids);
-    return !is_full();
+    add(ids);
   }
 
-  void reserve(std::size_t text_ids) {
-    if (vector_ != nullptr)
-      vector_->reserve(std::min(most_, prefix_.size() + text_ids + suffix_size_));
+  /// Makes room for so many more ids, and the framing that is still to come.
+  void reserve(std::size_t ids) {
+    if (vector_ == nullptr) return;
+    const std::size_t size = count_ + std::min(room_, prefix_.size() + ids + suffix_.size());
+    if (size > vector_->capacity()) grow(size);
   }
 
   void add(Span<const TokenId> ids) {
+    reserve(ids.size());
     if (!prefix_.empty()) write(std::exchange(prefix_, {}));
     if (!ids.empty()) write(ids);
   }
 
  private:
+  TOKLOAD_NOINLINE void grow(std::size_t size) {
+    std::vector<TokenId> grown;
+    grown.reserve(std::max(size, 2 * vector_->capacity()));
+    ask_for_huge_pages(grown.data(), grown.capacity() * sizeof(TokenId));
+    grown.assign(vector_->begin(), vector_->end());
+    vector_->swap(grown);
+  }
+
   void write(Span<const TokenId> ids) {
-    ids = ids.first(std::min(ids.size(), most_ - count_));
+    ids = ids.first(std::min(ids.size(), room_));
     if (vector_ != nullptr) {
       vector_->insert(vector_->end(), ids.begin(), ids.end());
     } else if (count_ < buffer_.size()) {
       std::copy_n(ids.begin(), std::min(ids.size(), buffer_.size() - count_), &buffer_[count_]);
     }
     count_ += ids.size();
+    room_ -= ids.size();
   }
 
   std::vector<TokenId>* vector_ = nullptr;
   Span<TokenId> buffer_;
-  std::size_t most_, count_ = 0;
-  TextPart part_{};
-  Span<const TokenId> prefix_;
-  std::size_t suffix_size_ = 0;
+  std::size_t count_ = 0;
+  std::size_t room_ = kNoLimit;          ///< The ids that this text may still give.
+  Span<const TokenId> prefix_, suffix_;  ///< Until they are written.
+  struct {
+    std::size_t begin = kNoLimit, end = 0;
+  } unseen_;  ///< The text that is expected, until its first ids come.
 };
 
-/// Bytes of text that are worth a task of their own.
-inline constexpr std::size_t kTaskBytes = std::size_t{128} << 10;
-
+/// Each task has a stretch of the text. It encodes from the first cut in that stretch, if there is
+/// one, to the first cut after it. Its ids wait only until those before them are in the sink.
 TOKLOAD_NOINLINE inline Status encode_in_parallel(const Encoder& encoder, const EncodeJob& job,
-                                                  const EncodeOptions& options, IdSink& sink) {
-  std::vector<TextPart> parts;
-  for (std::size_t begin = 0; begin < job.text.size(); begin = parts.back().end) {
-    parts.push_back({begin, encoder.safe_cuts().next(job.text, begin + kTaskBytes),
-                     begin != 0 || options.continues});
-  }
-  std::vector<std::vector<TokenId>> results(parts.size());
-  TOKLOAD_TRY(Parallel(options.threads, options.executor).run(parts.size(), [&](std::size_t at) {
-    IdSink part_sink(results[at], kNoLimit);
-    part_sink.expect(parts[at], {}, 0);
-    return encode_chunks(encoder, job, parts[at], part_sink);
-  }));
-  std::size_t count = 0;
-  for (const std::vector<TokenId>& ids : results) count += ids.size();
-  sink.reserve(count);
-  for (const std::vector<TokenId>& ids : results) sink.add(ids);
-  return {};
+                                                  bool continues, const Parallel& parallel,
+                                                  IdSink& sink) {
+  struct Part {
+    std::vector<TokenId> ids;
+    std::size_t end = 0;
+  };
+  const SafeCuts& cuts = encoder.safe_cuts();
+  const std::size_t stretch = task_bytes(job.text.size());
+  std::vector<Part> parts((job.text.size() + stretch - 1) / stretch);
+  const auto encode = [&](std::size_t at) -> Status {
+    const std::size_t from = at * stretch, to = from + stretch;
+    const std::size_t begin = at == 0 ? 0 : cuts.next(job.text, from, to);
+    if (begin == job.text.size()) return {};
+    auto& [ids, end] = parts[at];
+    end = cuts.next(job.text, to);
+    IdSink own(ids);
+    own.expect(begin, end);
+    return encode_chunks(encoder, job, {begin, end, at != 0 || continues}, own);
+  };
+  return parallel.run_in_order(parts.size(), encode, [&](std::size_t at) {
+    const Part part = std::move(parts[at]);
+    sink.take(part.ids, part.end);
+  });
 }
 
 /// The ids of one input, with their framing.
 inline Status encode_ids(const Encoder& encoder, const EncodeJob& job, const EncodeOptions& options,
                          IdSink& sink) {
-  const TextPart whole{0, job.text.size(), options.continues, options.carry};
   TOKLOAD_ASSIGN(const Framing* const framing, encoder.framing_for(options));
-  const Span<const TokenId> prefix = framing->prefix(), suffix = framing->suffix();
-  sink.expect(whole, options.add_special ? prefix : Span<const TokenId>(), suffix.size());
-  const bool shared = (options.threads != 1 || options.executor != nullptr) &&
-                      job.text.size() > kTaskBytes && options.max_tokens == kNoLimit &&
+  sink.open(options.max_tokens, *framing, options.add_special);
+  sink.expect(0, job.text.size());
+  const Parallel parallel = threads_for(job.text.size(), options);
+  const bool shared = !parallel.is_serial() && options.max_tokens == kNoLimit &&
                       encoder.safe_cuts().are_independent();
-  TOKLOAD_TRY(shared ? encode_in_parallel(encoder, job, options, sink)
+  const TextPart whole{0, job.text.size(), options.continues, options.carry};
+  TOKLOAD_TRY(shared ? encode_in_parallel(encoder, job, options.continues, parallel, sink)
                      : encode_chunks(encoder, job, whole, sink));
-  sink.add(options.add_special ? suffix : Span<const TokenId>());
+  sink.close();
   return {};
 }
 

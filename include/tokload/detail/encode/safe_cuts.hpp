@@ -41,9 +41,11 @@ class SafeCuts {
     return verdict_at(text, at) == Verdict::InsidePiece;
   }
 
-  /// The first cut from `at` on, or the size of the text.
-  [[nodiscard]] std::size_t next(std::string_view text, std::size_t at) const {
-    for (at = std::max<std::size_t>(at, 1); at < text.size(); ++at) {
+  /// The first cut from `at` on and before `end`, or else the size of the text.
+  [[nodiscard]] std::size_t next(std::string_view text, std::size_t at,
+                                 std::size_t end = std::string_view::npos) const {
+    end = std::min(end, text.size());
+    for (at = std::max<std::size_t>(at, 1); at < end; ++at) {
       if (is_cut(text, at)) return at;
     }
     return text.size();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <new>
 
 #if defined(__linux__)
@@ -19,13 +20,18 @@ inline std::align_val_t alignment_for(std::size_t bytes) {
   return std::align_val_t{bytes >= kHugePage ? kHugePage : kCacheLine};
 }
 
-/// Uninitialised and cache-aligned. Large blocks ask for huge pages, which spare a load most of
-/// its page faults and a look-up its TLB miss.
+/// Huge pages spare a large block most of its page faults, and a look-up its TLB miss.
+inline void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
+    ::madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
+
+/// Uninitialised and cache-aligned.
 inline void* allocate(std::size_t bytes) {
   void* block = ::operator new(bytes, alignment_for(bytes));
-#if defined(MADV_HUGEPAGE)
-  if (bytes >= kHugePage) ::madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
+  ask_for_huge_pages(block, bytes);
   return block;
 }
 

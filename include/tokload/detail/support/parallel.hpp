@@ -1,33 +1,31 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <exception>
-#include <forward_list>
 #include <functional>
 #include <mutex>
-#include <thread>
+#include <vector>
 
+#include "tokload/api/encode_options.hpp"
 #include "tokload/api/result.hpp"
-#include "tokload/detail/support/worker_thread.hpp"
+#include "tokload/detail/support/crew.hpp"
+#include "tokload/detail/support/errors.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
 /// Runs numbered tasks on the caller's executor, or on threads that last for the call.
 class Parallel {
  public:
-  using Task = std::function<void(std::size_t)>;
-  using Executor = std::function<void(std::size_t, const Task&)>;
+  using FallibleTask = std::function<Status(std::size_t)>;
 
-  /// `threads` counts the calling thread; 0 is one for each core.
+  /// `threads` counts the calling thread.
   Parallel(std::size_t threads, const Executor* executor)
-      : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())),
-        executor_(executor) {}
+      : threads_(threads), executor_(executor) {}
 
   [[nodiscard]] bool is_serial() const { return executor_ == nullptr && threads_ == 1; }
 
   /// Gives the failure of the first task, by number, that fails. Later ones may not run.
-  TOKLOAD_NOINLINE Status run(std::size_t count, const std::function<Status(std::size_t)>& task) {
+  TOKLOAD_NOINLINE Status run(std::size_t count, const FallibleTask& task) const {
     std::mutex mutex;
     std::atomic<std::size_t> first_failed{count};
     Status failure;
@@ -54,27 +52,33 @@ class Parallel {
     if (executor_ != nullptr && count > 1)
       (*executor_)(count, guarded);
     else
-      run_on_threads(count, guarded);
+      Crew(count > 1 ? std::min(threads_, count) : 1).run(count, guarded);
 #if TOKLOAD_HAS_EXCEPTIONS
     if (thrown) std::rethrow_exception(thrown);
 #endif
     return failure;
   }
 
- private:
-  void run_on_threads(std::size_t count, const Task& task) const {
-    std::atomic<std::size_t> next{0};
-    std::function<void()> work = [&] {
-      for (std::size_t number; (number = next++) < count;) task(number);
-    };
-    // If the system has no more threads to give, those that it gave do the work.
-    std::forward_list<WorkerThread> crew;
-    for (std::size_t size = 1; size < std::min(threads_, count); ++size) {
-      if (!crew.emplace_front(work).has_started()) break;
-    }
-    work();
+  /// Also calls `deliver` for each task that is done, one at a time and in order. No thread waits
+  /// for its turn: the one that closes a gap delivers the tasks after it too.
+  Status run_in_order(std::size_t count, const FallibleTask& task, const Task& deliver) const {
+    std::mutex mutex;
+    std::vector<char> is_done(count + 1);
+    std::size_t turn = 0;
+    return run(count, [&](std::size_t number) -> Status {
+      TOKLOAD_TRY(task(number));
+      std::unique_lock<std::mutex> lock(mutex);
+      is_done[number] = 1;
+      for (; number == turn && is_done[number] != 0; turn = ++number) {
+        lock.unlock();
+        deliver(number);
+        lock.lock();
+      }
+      return {};
+    });
   }
 
+ private:
   std::size_t threads_;
   const Executor* executor_;
 };

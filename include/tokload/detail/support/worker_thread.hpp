@@ -14,9 +14,19 @@
 #include <windows.h>
 #else
 #include <pthread.h>
+#include <unistd.h>
 #endif
 
 namespace tokload::TOKLOAD_DETAIL {
+
+/// Differs in the child of a fork().
+inline long this_process() {
+#if defined(_WIN32)
+  return 0;
+#else
+  return ::getpid();
+#endif
+}
 
 /// Runs `work`, which must outlive it and not throw, and waits for that when it is destroyed.
 class WorkerThread {
