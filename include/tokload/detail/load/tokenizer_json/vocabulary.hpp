@@ -29,6 +29,12 @@ inline double score_as_tokenizers_reads(JsonNumber number) {
   return number.negative ? -value : value;
 }
 
+/// The nearest double. With no decimal point, strtod does not depend on the locale.
+TOKLOAD_COLD inline double exact_score(JsonNumber number) {
+  const char* const sign = number.negative ? "-" : "";
+  return std::strtod(concat({sign, number.significand, "e", number.exponent}).c_str(), nullptr);
+}
+
 class JsonVocabulary final : public JsonTables {
  public:
   enum class Layout : std::uint8_t {
@@ -54,6 +60,8 @@ class JsonVocabulary final : public JsonTables {
 
   bool begin_table(Span<const std::string_view> path, Json::Type type) override {
     const bool in_model = path.size() == 2 && path[0] == "model";
+    // Marks the dump of a tokenizer in memory, whose scores have not been rounded twice.
+    if (in_model && path[1] == "exact_scores") read_score_ = exact_score;
     if (layout_ == Layout::VocabJson || (in_model && path[1] == "vocab")) {
       if (merges_only_) return true;
       const bool is_whole = layout_ == Layout::VocabJson;
@@ -102,7 +110,7 @@ class JsonVocabulary final : public JsonTables {
     std::optional<std::int64_t> id = static_cast<std::int64_t>(builder_->size());
     if (has_scores_) {
       const std::optional<JsonNumber> number = JsonNumber::parse(value.text);
-      const double score = number ? score_as_tokenizers_reads(*number) : 0;
+      const double score = number ? read_score_(*number) : 0;
       if (!number || score - score != 0) return refuse_token(row);
       builder_->push_score(score);
     } else if (id = parse_digits(value.text); !id) {
@@ -136,6 +144,7 @@ class JsonVocabulary final : public JsonTables {
   std::size_t file_size_;
   std::size_t prefix_size_ = 0;
   bool has_scores_ = false, merges_only_ = false;
+  double (*read_score_)(JsonNumber) = score_as_tokenizers_reads;
   std::optional<VocabularyBuilder> builder_;  // While the vocabulary streams by.
   std::optional<MergeResolver> resolver_;     // While the merges do.
   std::optional<spec::Vocabulary> vocabulary_;
