@@ -88,14 +88,6 @@ TurnMicroseconds turn_microseconds(const Tokenizer& tokenizer, std::string_view 
   return mean;
 }
 
-double batch_speed(const Tokenizer& tokenizer, const Documents& documents, std::size_t threads) {
-  tokload::EncodeOptions options;
-  options.threads = threads;
-  double size = 0;
-  for (std::string_view each : documents) size += megabytes(each);
-  return size / seconds([&] { tokenizer.encode_batch(documents, options).value(); });
-}
-
 double resident_mebibytes() {
   std::ifstream status("/proc/self/status");
   std::string word;
@@ -136,11 +128,9 @@ void measure(const char* model, std::string_view text) {
   const double stream_ns = stream_nanoseconds(tokenizer, with_offsets);
   const TurnMicroseconds turn =
       turn_microseconds(tokenizer, take(text, kConversationBytes + kTurns * kTurnBytes));
-  const double one_thread = batch_speed(tokenizer, documents_of(take(text, text.size() / 2)), 1);
-  const double two_threads = batch_speed(tokenizer, documents_of(text), 2);
   std::printf(R"({"offsets": %g, "stream_ns": %g, "append_us": %g, "reencode_us": %g, )"
-              R"("one_thread": %g, "two_threads": %g, "thread_mib": %g})",
-              offsets, stream_ns, turn.append, turn.reencode, one_thread, two_threads, thread_mib);
+              R"("thread_mib": %g})",
+              offsets, stream_ns, turn.append, turn.reencode, thread_mib);
 }
 
 }  // namespace

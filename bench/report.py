@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Writes a run's tables into docs/performance.md, and its chart to docs/encode.svg."""
+"""Prints every cell of a run. With --write, puts its summary tables into README.md and
+docs/performance.md, and its chart into docs/encode.svg."""
 
 import argparse
 import re
@@ -15,15 +16,20 @@ MARKED = re.compile(r"(<!-- table: ([a-z ]+) -->\n).*?(<!-- end -->)", re.DOTALL
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="the JSON that run.py wrote")
-    results = Results.read(parser.parse_args().results)
+    parser.add_argument("--write", action="store_true", help="rewrite the docs")
+    options = parser.parse_args()
+    results = Results.read(options.results)
+    if not options.write:
+        print(tables.everything(results))
+        return
 
     def fill(marked: re.Match[str]) -> str:
-        table = tables.SECTIONS[marked[2]](results) or "Nothing to show in this run."
+        table = tables.SUMMARIES[marked[2]](results) or "Nothing to show in this run."
         return f"{marked[1]}\n{table}\n\n{marked[3]}"
 
     (ROOT / "docs" / "encode.svg").write_text(chart.draw(results), encoding="utf-8")
-    page = ROOT / "docs" / "performance.md"
-    page.write_text(MARKED.sub(fill, page.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in ROOT / "README.md", ROOT / "docs" / "performance.md":
+        page.write_text(MARKED.sub(fill, page.read_text(encoding="utf-8")), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -14,26 +14,27 @@ import sys
 import time
 from pathlib import Path
 
-from harness import corpus, install, models, tables
+from harness import install, models, tables
 from harness.client import Worker
 from harness.results import Results
 from harness.roster import MODEL_REFERENCE, OURS, REFERENCE, TIMED
-from harness.store import DECODED_SIZE, Store
-from harness.suites import USUAL_SIZE, Suites
+from harness.states import MAIN_STATES, STATES
+from harness.store import Store
+from harness.suites import Suites
 
 # Each suite's models and texts, unless others are given.
 SUITES = {
+    "survey": (models.BYTE_LEVEL_MODELS, models.FEW_TEXTS),
     "encode": (models.MODELS, models.TEXTS),
-    "decode": (models.MODELS, models.TEXTS),
-    "load": (models.MODELS, ()),
-    "patterns": (models.PATTERN_MODELS, models.CORE_TEXTS),
+    "decode": (models.MODELS, models.FEW_TEXTS),
+    "load": (models.LOAD_MODELS, ()),
+    "patterns": (models.PATTERN_MODELS, models.FEW_TEXTS),
     "formats": (models.FORMAT_MODELS, ("english", "chinese")),
     "calls": (models.CALL_MODELS, ("english",)),
 }
 
 
 def parse_arguments() -> argparse.Namespace:
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
 
@@ -41,19 +42,21 @@ def parse_arguments() -> argparse.Namespace:
         add(flag, type=lambda text: Path(text).absolute(), default=default, help=about)
 
     add("--models", nargs="+", help="tokenizer.json files, their folders, or names in the data")
-    add("--texts", nargs="+", help="UTF-8 files, or names in the data")
+    add("--texts", nargs="+", help="UTF-8 files, or names in the corpus or the data")
     add("--engines", nargs="+", choices=TIMED, default=TIMED)
-    add("--sizes", nargs="+", choices=corpus.SIZES, default=list(corpus.SIZES))
+    add("--states", nargs="+", choices=[x for x in STATES if x != "decode"], default=MAIN_STATES)
     add("--suites", nargs="+", choices=SUITES, default=list(SUITES))
-    add("--final", action="store_true", help="time the last third of each text, else kept aside")
+    add("--rounds", type=int, default=2, help="runs of tokload and the leading peer in each cell")
+    add("--final", action="store_true", help="time the texts that are kept for published figures")
     add("--thorough", action="store_true", help="run every peer in every cell, loaded anew")
     add("--prepare", action="store_true", help="install, build and record, but time nothing")
     add("--no-build", action="store_true", help="use what is in the build folder")
     add_path("--beside", None, "earlier results, which fill in what this run does not measure")
     add_path("--output", None, "where the raw results go (default: BUILD/results.json)")
     add_path("--data", os.environ.get("TOKLOAD_TEST_DATA", "."), "holds models/ and text/")
+    add_path("--corpus", install.HOME / "corpus", "the folder that texts.py filled")
     add_path("--build", install.ROOT / "build" / "bench", "the CMake build folder")
-    add_path("--home", cache / "tokload-bench", "holds the peers and the references' answers")
+    add_path("--home", install.HOME, "holds the peers and the references' answers")
     add_path("--llama-prefix", None, "an installed llama.cpp (default: get one with micromamba)")
     return parser.parse_args()
 
@@ -91,9 +94,10 @@ def start(options: argparse.Namespace) -> Suites:
     suites = Suites(
         {name: workers[name] for name in chosen if name == OURS or versions[name]},
         {"json": workers[REFERENCE], "sentencepiece": workers[MODEL_REFERENCE]},
-        Store(options.home / "store", options.final),
+        Store(options.home / "store"),
         options.build,
-        options.sizes,
+        options.states,
+        options.rounds,
         options.thorough,
     )
     suites.results.about = describe_run(options.final, options.build)
@@ -103,13 +107,15 @@ def start(options: argparse.Namespace) -> Suites:
 
 def main() -> None:
     options = parse_arguments()
+    folders = [options.corpus / ("final" if options.final else "tune"), options.data / "text"]
     plan = [
         (
             suite,
             models.find_model(name, options.data, options.home / "models"),
-            [models.find_text(text, options.data) for text in options.texts or SUITES[suite][1]],
+            [models.find_text(text, folders) for text in options.texts or SUITES[suite][1]],
         )
-        for suite in options.suites
+        for suite in SUITES
+        if suite in options.suites
         for name in options.models or SUITES[suite][0]
     ]
     # The suites of one model run together, to share a load of each peer.
@@ -119,10 +125,8 @@ def main() -> None:
     if options.beside and (results.about["text"] == "final") != options.final:
         raise SystemExit(f"{options.beside} was measured on other text; see --final")
     suites = start(options)
-    sizes = {"encode": options.sizes, "decode": [DECODED_SIZE], "load": [], "calls": []}
     for suite, model, texts in plan:
-        for kind in model.files if suite == "formats" else ["json"]:
-            suites.record(model, texts, sizes.get(suite, [USUAL_SIZE]), kind)
+        suites.record(suite, model, texts)
     if options.prepare:
         return
 
@@ -133,9 +137,7 @@ def main() -> None:
         print(f"{suite} {model.name}: {time.monotonic() - started:.1f} s", file=sys.stderr)
         results.update(suites.results)
         results.write(output)
-    for title, table in tables.sections(results).items():
-        print(f"## {title}\n\n{table}\n")
-    print(f"Raw results: {output}")
+    print(f"{tables.everything(results)}\nRaw results: {output}")
 
 
 if __name__ == "__main__":

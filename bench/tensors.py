@@ -20,6 +20,7 @@ MAX_LENGTH = 512
 SENTENCE = re.compile(r"[^\s].{19,}?(?:[.!?](?=\s)|[\u3002\uff01\uff1f]|(?=\n\n))", re.DOTALL)
 LONGEST_SENTENCE = 400  # In bytes.
 DOCUMENT_BYTES = 8192
+WARMING_BYTES = 3_000_000
 TIMED_BATCHES = {"sentences": 64, "documents": 3}
 # Those that run WordPiece or Unigram, as encoders mostly have.
 PEERS = ["tokenizers-1", "tokie", "iree", "kitoken", "nanotoken"]
@@ -37,11 +38,19 @@ def batches_of(text: bytes, kind: str) -> Batches:
     return [texts[start : start + BATCH_SIZE] for start in starts]
 
 
+def halves(path: Path, final: bool) -> tuple[bytes, bytes]:
+    """The text to warm on, and the text to time. Only a final run sees the last third."""
+    blocks = list(corpus.cut(path.read_bytes().replace(b"\0", b" "), DOCUMENT_BYTES, b"\n"))
+    aside = len(blocks) * 2 // 3
+    tuning, last = corpus.shuffled(blocks[:aside]), corpus.shuffled(blocks[aside:])
+    return b"".join(tuning[: aside // 2]), b"".join(last if final else tuning[aside // 2 :])
+
+
 def workload(path: Path, kind: str, final: bool) -> dict[str, Batches]:
     """No text is in two batches."""
-    first, warming, steady = (part.replace(b"\0", b" ") for part in corpus.passes(path, final))
+    warming, steady = halves(path, final)
     return {
-        "warming": batches_of(corpus.head(first + warming, corpus.WARMING_BYTES), kind),
+        "warming": batches_of(corpus.head(warming, WARMING_BYTES), kind),
         "batches": batches_of(steady, kind)[: TIMED_BATCHES[kind]],
     }
 
@@ -92,7 +101,6 @@ def measure(
 
 
 def main() -> None:
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("program", type=Path, help="the built bench_tensors")
@@ -100,7 +108,7 @@ def main() -> None:
     add("--texts", type=Path, nargs="+", required=True, help="UTF-8 files of 2 MB or more")
     add("--final", action="store_true", help="time the text that is otherwise kept aside")
     add("--rounds", type=int, default=3)
-    add("--home", type=Path, default=cache / "tokload-bench", help="holds the peers")
+    add("--home", type=Path, default=install.HOME, help="holds the peers")
     options = parser.parse_args()
 
     for name in REFERENCE, *PEERS:

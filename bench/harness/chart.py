@@ -22,16 +22,14 @@ class Group:
 
 def groups_of(results: Results) -> list[Group]:
     usual = [
-        cell
-        for cell in results.of("encode")
-        if cell.size == "4KiB" and results.lead(cell, "steady", REFERENCE)
+        cell for cell in results.of("encode", "bulk") if results.lead(cell, "speed", REFERENCE)
     ]
     groups = []
     for model, cells in models_in(usual).items():
         rows = [
             [
-                results.figure(cell, engine or "", "steady")
-                for engine in (OURS, results.best_peer(cell, "steady"), REFERENCE)
+                results.figure(cell, engine or "", "speed")
+                for engine in (OURS, results.best_peer(cell, "speed"), REFERENCE)
             ]
             for cell in cells
         ]
@@ -51,12 +49,12 @@ def bar(x: float, y: float, width: float, colour: str) -> str:
 def draw(results: Results) -> str:
     groups = groups_of(results)
     if not groups:
-        raise SystemExit(f"the chart needs 4KiB encode cells of {OURS} and {REFERENCE}")
+        raise SystemExit(f"the chart needs bulk encode cells of {OURS} and {REFERENCE}")
     scale = LONGEST_BAR / max(speed for group in groups for speed in group.speeds)
     title = "Encoding on one thread, MB/s"
     parts = [
         text(8, 20, title, 'font-size="17" font-weight="600"'),
-        text(8, 40, "4 KiB documents of unseen text, steady state; geometric mean over the texts"),
+        text(8, 40, "4 KiB documents in bulk, from a new process; geometric mean over the texts"),
     ]
     for x, (name, colour) in zip((LEFT, LEFT + 100, LEFT + 350), SERIES.items(), strict=True):
         parts += [bar(x, 56, BAR - 2, colour), text(x + BAR + 4, 67, name.replace("-", " "))]

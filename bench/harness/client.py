@@ -8,15 +8,9 @@ from typing import Any
 
 from harness.roster import ROSTER
 
-ONE_THREAD = {
-    "FASTOKENS_BPE_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "RAYON_NUM_THREADS": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
 # A load from tokenizer.json must read that file, and not what an earlier one left on disk.
 NO_DISK_CACHES = {"TOKIE_NO_COMPILED_CACHE": "1"}
+NUMPY_ALONE = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Worker:
@@ -25,9 +19,9 @@ class Worker:
         self.log = home / f"{name}.log"
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
-                [python, "-m", "harness.worker", name, str(max(os.sched_getaffinity(0)))],
+                [python, "-m", "harness.worker", name],
                 cwd=Path(__file__).parent.parent,
-                env=os.environ | ONE_THREAD | NO_DISK_CACHES | libraries,
+                env=os.environ | NO_DISK_CACHES | NUMPY_ALONE | libraries,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

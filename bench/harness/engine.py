@@ -2,7 +2,7 @@
 
 import ctypes
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,14 @@ class UnsupportedError(Exception):
 
 
 class Engine:
-    """A loaded tokenizer. Only the constructor, `encode` and `decode` are timed.
+    """A loaded tokenizer. The constructor, `encode`, `encode_one` and `decode` are timed.
 
     The other methods convert to and from whatever those calls take and give fastest. Special
     tokens are matched in the text and kept in decoding, and none is added.
     """
 
     modules: tuple[str, ...] = ()
+    threads = 1  # How many a call may use.
 
     @classmethod
     def start(cls) -> None:
@@ -46,6 +47,13 @@ class Engine:
     def encode(self, batch: Any) -> Any:
         raise NotImplementedError
 
+    def encode_one(self, batch: Any) -> Any:
+        """For a batch of one document."""
+        return self.encode(batch)
+
+    def encode_one_output(self, output: Any) -> Array:
+        return self.encode_output(output)[0]
+
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         """All ids in a row, and how many each document has."""
         return flatten(output)
@@ -58,6 +66,10 @@ class Engine:
 
     def decode_output(self, output: Any) -> bytes:
         return b"".join(text.encode() if isinstance(text, str) else text for text in output)
+
+    def other_calls(self, text: str, ids: list[int]) -> dict[str, Callable[[], object]]:
+        """One call of each kind whose first use may build something."""
+        raise UnsupportedError("its first calls are not timed")
 
 
 def flatten(documents: Iterable[Sequence[int]]) -> tuple[Array, Array]:

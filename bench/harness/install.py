@@ -1,5 +1,6 @@
 """Installs the peers into environments of their own, and builds tokload."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from harness.roster import ROSTER, Entry
 
 ROOT = Path(__file__).parents[2]
+HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tokload-bench"
 # libllama.py spells out a struct of this build.
 LLAMA_PACKAGE = "llama.cpp=9222=cpu*"
 

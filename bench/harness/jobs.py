@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from harness import padding, pages
-from harness.corpus import Workload
-from harness.engine import Array, Engine
+from harness.engine import Array, Engine, flatten
 from harness.peers import Tokenizers
 
 Figures = dict[str, Any]
@@ -20,6 +19,8 @@ Loader = Callable[[], Engine]
 
 FIRST_TEXT = b"The first text that a tokenizer sees."
 WARMING_SECONDS = 0.03
+OTHER_BYTES = 64 << 20
+CACHE_LINE_BYTES = 64
 
 
 def timed(call: Callable[[Any], Any], argument: Any) -> tuple[float, Any]:
@@ -61,42 +62,63 @@ def load(loader: Loader) -> Figures:
     }
 
 
+def first_call(loader: Loader, kind: str) -> Figures:
+    """The first call of a kind after a load and one sentence, and the same call again."""
+    engine = loader()
+    ids, _ = engine.encode_output(engine.encode(engine.encode_input([FIRST_TEXT])))
+    call = engine.other_calls(FIRST_TEXT.decode(), ids.tolist())[kind]
+    first, second = (timed(lambda _: call(), None)[0] * 1e6 for _ in range(2))
+    return {"first_us": first, "second_us": second}
+
+
 def answer(loader: Loader, workload: Path, decodes: bool) -> Figures:
     """What the other jobs must give, from a reference library."""
     engine = loader()
-    work: Workload = read(workload)
-    answers: Figures = {}
-    for name, documents in ("first", work.first), ("steady", work.steady):
-        ids, counts = engine.encode_output(engine.encode(engine.encode_input(documents)))
-        answers[name] = {"digest": ids_digest(ids, counts)}
-        if decodes:
-            rows = np.split(ids, np.cumsum(counts)[:-1])
-            text = engine.decode_output(engine.decode(engine.decode_input(rows)))
-            answers[name] |= {"rows": [row.tobytes() for row in rows], "text": digest(text)}
+    ids, counts = engine.encode_output(engine.encode(engine.encode_input(read(workload))))
+    answers: Figures = {"digest": ids_digest(ids, counts)}
+    if decodes:
+        rows = np.split(ids, np.cumsum(counts)[:-1])
+        text = engine.decode_output(engine.decode(engine.decode_input(rows)))
+        answers |= {"rows": [row.tobytes() for row in rows], "text": digest(text)}
     return answers
 
 
-def encode(loader: Loader, workload: Path, answers: Path, unshare: bool) -> Figures:
-    work: Workload = read(workload)
-    expected = read(answers)
+def in_one_batch(engine: Engine, documents: list[bytes]) -> tuple[float, str]:
+    """The speed, and the digest of the ids."""
+    seconds, output = timed(engine.encode, engine.encode_input(documents))
+    return megabytes(documents) / seconds, ids_digest(*engine.encode_output(output))
+
+
+def one_by_one(engine: Engine, documents: list[bytes], timed_every: int) -> tuple[float, str]:
+    """The first call, which may start threads, is not among those that are timed."""
+    other_memory = np.ones(OTHER_BYTES, np.uint8)[::CACHE_LINE_BYTES]
+    rows, sampled, spent = [], [], 0.0
+    for at, document in enumerate(documents):
+        counts = at % timed_every == 0 and (at > 0 or len(documents) <= timed_every)
+        if counts:
+            other_memory += 1
+        # The text has just arrived, so it is all that the processor's caches hold.
+        seconds, output = timed(engine.encode_one, engine.encode_input([document]))
+        rows.append(np.array(engine.encode_one_output(output), np.uint32))
+        del output
+        if counts:
+            sampled.append(document)
+            spent += seconds
+    return megabytes(sampled) / spent, ids_digest(*flatten(rows))
+
+
+def encode(
+    loader: Loader, workload: Path, answers: Path, timed_every: int, unshare: bool
+) -> Figures:
     if unshare:
         pages.unshare()
-    engine = ready(loader)
-    figures: Figures = {"exact": True}
-
-    def measure(name: str, documents: list[bytes]) -> None:
-        seconds, output = timed(engine.encode, engine.encode_input(documents))
-        figures[name] = megabytes(documents) / seconds
-        figures["exact"] &= ids_digest(*engine.encode_output(output)) == expected[name]["digest"]
-
-    measure("first", work.first)
-    spent = 0.0
-    for batch in work.warming:
-        spent += timed(engine.encode, engine.encode_input(batch))[0]
-        if spent > WARMING_SECONDS:
-            break
-    measure("steady", work.steady)
-    return figures
+    engine, documents = ready(loader), read(workload)
+    speed, ids = (
+        one_by_one(engine, documents, timed_every)
+        if timed_every
+        else in_one_batch(engine, documents)
+    )
+    return {"speed": speed, "exact": ids == read(answers)["digest"]}
 
 
 def padded(
@@ -123,16 +145,15 @@ def padded(
     return {"seconds": spent, "digest": digest(ids)}
 
 
-def decode(loader: Loader, answers: Path) -> Figures:
-    engine = loader()
-    figures: Figures = {"exact": True}
-    for name, expected in read(answers).items():
-        rows = [np.frombuffer(row, np.uint32) for row in expected["rows"]]
-        seconds, output = timed(engine.decode, engine.decode_input(rows))
-        text = engine.decode_output(output)
-        figures[name] = len(text) / 1e6 / seconds
-        figures["exact"] &= digest(text) == expected["text"]
-    return figures
+def decode(loader: Loader, answers: Path, unshare: bool) -> Figures:
+    """The engine has decoded nothing yet, so any table that it builds for that is timed."""
+    if unshare:
+        pages.unshare()
+    engine, expected = ready(loader), read(answers)
+    rows = [np.frombuffer(row, np.uint32) for row in expected["rows"]]
+    seconds, output = timed(engine.decode, engine.decode_input(rows))
+    text = engine.decode_output(output)
+    return {"speed": len(text) / 1e6 / seconds, "exact": digest(text) == expected["text"]}
 
 
 def reference_calls(loader: Loader, workload: Path) -> Figures:
@@ -140,7 +161,8 @@ def reference_calls(loader: Loader, workload: Path) -> Figures:
     engine = loader()
     assert isinstance(engine, Tokenizers)
     tokenizer = engine.tokenizer
-    work: Workload = read(workload)
+    documents = read(workload)
+    warming, documents = documents[::2], documents[1::2]
 
     def with_offsets(texts: list[str]) -> Any:
         return tokenizer.encode_batch(texts, add_special_tokens=False)
@@ -150,10 +172,10 @@ def reference_calls(loader: Loader, workload: Path) -> Figures:
         for token in ids:
             step(tokenizer, token)
 
-    with_offsets(engine.encode_input(work.first))
-    seconds, encodings = timed(with_offsets, engine.encode_input(work.steady))
+    with_offsets(engine.encode_input(warming))
+    seconds, encodings = timed(with_offsets, engine.encode_input(documents))
     ids = [token for encoding in encodings for token in encoding.ids]
     return {
-        "offsets": megabytes(work.steady) / seconds,
+        "offsets": megabytes(documents) / seconds,
         "stream_ns": timed(stream, ids)[0] / len(ids) * 1e9,
     }

@@ -48,7 +48,8 @@ class Tokload(Engine):
 
     def __init__(self, path: Path) -> None:
         self.handle = c_void_p()
-        self.options = ctypes.byref(EncodeOptions(ctypes.sizeof(EncodeOptions), True))
+        options = EncodeOptions(ctypes.sizeof(EncodeOptions), True, threads=self.threads)
+        self.options = ctypes.byref(options)
         self.check(self.library.tokload_load(bytes(path), None, ctypes.byref(self.handle)))
 
     def encode_input(self, documents: list[bytes]) -> Any:

@@ -1,13 +1,15 @@
-"""The peers from PyPI, each through its fastest public call on one thread."""
+"""The peers from PyPI, each through its fastest public call."""
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from harness.engine import Array, Engine, UnsupportedError, flatten
+from harness.models import byte_spellings
 
 
 class Encodings(Engine):
@@ -31,12 +33,21 @@ class Tokenizers(Encodings):
     def decode(self, batch: Any) -> Any:
         return self.tokenizer.decode_batch(batch, skip_special_tokens=False)
 
+    def other_calls(self, text: str, ids: list[int]) -> dict[str, Callable[[], object]]:
+        stream = sys.modules["tokenizers"].decoders.DecodeStream
+        return {
+            "offsets": lambda: self.tokenizer.encode(text).offsets,
+            "decode": lambda: self.tokenizer.decode(ids),
+            "stream": lambda: stream().step(self.tokenizer, ids[0]),
+            "token_to_id": lambda: self.tokenizer.token_to_id("the"),
+        }
+
 
 class Tokenizers1(Encodings):
     modules = ("tokenizers",)
 
     def __init__(self, path: Path) -> None:
-        sys.modules["tokenizers"].set_max_threads(1)
+        sys.modules["tokenizers"].set_max_threads(self.threads)
         editable = sys.modules["tokenizers"].Tokenizer.from_file(path)
         editable.truncation = editable.padding = None
         self.tokenizer = editable.compile()
@@ -52,13 +63,26 @@ class Gigatoken(Engine):
     modules = ("gigatoken", "awkward")
 
     def __init__(self, path: Path) -> None:
-        self.tokenizer = sys.modules["gigatoken"].Tokenizer(path).backend
+        if path.is_dir():  # Kimi K2, whose pattern it knows only by name.
+            ranks = path / "tiktoken.model"
+            self.tokenizer = sys.modules["gigatoken.gigatoken_rs"].BPETokenizer.from_tiktoken(
+                ranks, "kimi"
+            )
+        else:
+            self.tokenizer = sys.modules["gigatoken"].Tokenizer(path).backend
 
     def encode_input(self, documents: list[bytes]) -> Any:
         return documents
 
     def encode(self, batch: Any) -> Any:
-        return self.tokenizer.encode_batch(batch, parallel=False)
+        return self.tokenizer.encode_batch(batch, parallel=self.threads > 1)
+
+    def encode_one(self, batch: Any) -> Any:
+        # On one document of 128 KiB, this beats the parallel call.
+        return self.tokenizer.encode(batch[0])
+
+    def encode_one_output(self, output: Any) -> Array:
+        return output
 
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         awkward = sys.modules["awkward"]
@@ -149,7 +173,9 @@ class Nanotoken(Engine):
         return documents
 
     def encode(self, batch: Any) -> Any:
-        return self.tokenizer.encode_batch(batch, add_special_tokens=False, parallel=False)
+        return self.tokenizer.encode_batch(
+            batch, add_special_tokens=False, parallel=self.threads > 1
+        )
 
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], np.diff(output[1])
@@ -171,8 +197,7 @@ class Tiktoken(Engine):
         stages = (file["pre_tokenizer"] or {}).get("pretokenizers", [])
         if [stage["type"] for stage in stages] != ["Split", "ByteLevel"]:
             raise UnsupportedError("not byte-level BPE with one pattern")
-        visible = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-        to_byte = dict(enumerate(sorted(set(range(0x100)) - set(visible)), 0x100))
+        to_byte = {character: byte for byte, character in byte_spellings().items()}
         added = {token["content"]: token["id"] for token in file["added_tokens"]}
         ranks = {
             token.translate(to_byte).encode("latin-1"): rank
@@ -201,7 +226,7 @@ class SentencePiece(Engine):
         self.tokenizer = sys.modules["sentencepiece"].SentencePieceProcessor(str(path))
 
     def encode(self, batch: Any) -> Any:
-        return self.tokenizer.encode_as_numpy(batch, num_threads=1)
+        return self.tokenizer.encode_as_numpy(batch, num_threads=self.threads)
 
     def decode_input(self, documents: list[Array]) -> Any:
         return [ids.astype(np.int32) for ids in documents]

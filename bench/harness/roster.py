@@ -17,14 +17,16 @@ class Entry:
     format: str = "json"
     forks: bool = True  # Whether a forked copy of a loaded tokenizer works like a new one.
     loads_natively: bool = True
+    often_leads: bool = False  # Then it runs every cell of encoding, however slowly it starts.
+    reads_ranks: bool = False  # Whether it takes a model that is published as a rank file as that.
 
 
 ENTRIES = (
-    Entry(OURS, "libtokload.Tokload", forks=False),
+    Entry(OURS, "libtokload.Tokload", forks=False, reads_ranks=True),
     Entry(REFERENCE, "peers.Tokenizers", "tokenizers", "==0.23.*"),
     Entry("tokenizers-1", "peers.Tokenizers1", "tokenizers", "==1.*", environment="tokenizers1"),
-    Entry("gigatoken", "peers.Gigatoken", "gigatoken"),
-    Entry("fastokens", "peers.Fastokens", "fastokens"),
+    Entry("gigatoken", "peers.Gigatoken", "gigatoken", often_leads=True, reads_ranks=True),
+    Entry("fastokens", "peers.Fastokens", "fastokens", often_leads=True),
     # Loading starts a thread pool, which a fork leaves behind.
     Entry("snaptokens", "peers.Snaptokens", "snaptokens", forks=False),
     Entry("tokie", "peers.Tokie", "tokie"),

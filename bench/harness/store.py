@@ -9,8 +9,7 @@ from pathlib import Path
 
 from harness import corpus
 from harness.client import Worker
-
-DECODED_SIZE = "1MB"
+from harness.states import STATES
 
 
 @functools.cache
@@ -28,37 +27,27 @@ def kept(path: Path, make: Callable[[], object]) -> Path:
 
 
 class Store:
-    def __init__(self, folder: Path, final: bool) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.final = final
 
-    def workload(self, text: Path, size: str, short: bool) -> Path:
-        part = "final" if self.final else "tuning"
-        name = f"{fingerprint(text)}-{part}-{size}-{'short' if short else 'full'}"
+    def workload(self, text: Path, state: str, short: bool) -> Path:
+        shape = STATES[state]
+        name = (
+            f"{fingerprint(text)}-{shape.document_bytes}-{'short' if short else shape.most_bytes}"
+        )
         return kept(
             self.folder / fingerprint(Path(corpus.__file__)) / name,
-            lambda: corpus.workload(text, corpus.SIZES[size], self.final, short),
+            lambda: corpus.documents(text, shape, short),
         )
 
-    def answers_path(self, model: Path, workload: Path) -> Path:
-        return self.folder / "answers" / f"{fingerprint(model)}-{fingerprint(workload)}"
+    def answers(self, reference: Worker, model: Path, workload: Path, decodes: bool) -> Path:
+        """Has the reference answer the workload, unless it has before."""
 
-    def record(self, reference: Worker, model: Path, texts: list[Path], sizes: list[str]) -> None:
-        """Has the reference answer each workload that it has not answered before."""
-        missing = [
-            (workload, size)
-            for text in texts
-            for size in sizes
-            for workload in (self.workload(text, size, short) for short in (False, True))
-            if not self.answers_path(model, workload).exists()
-        ]
-
-        def answer(workload: Path, size: str) -> object:
-            decodes = size == DECODED_SIZE
+        def answer() -> object:
             reply = reference.run("answer", model, False, workload=workload, decodes=decodes)
             if "error" in reply:
                 raise SystemExit(f"{model}: the reference fails: {reply['error']}")
             return reply
 
-        for workload, size in missing:
-            kept(self.answers_path(model, workload), functools.partial(answer, workload, size))
+        name = f"{fingerprint(model)}-{fingerprint(workload)}{'-decoded' * decodes}"
+        return kept(self.folder / "answers" / name, answer)

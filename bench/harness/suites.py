@@ -1,25 +1,29 @@
 """Decides which engine runs which job, and in what kind of process."""
 
+import functools
+import itertools
 import json
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness import corpus, install
 from harness.client import Worker
 from harness.models import Model
-from harness.results import PASSES, Cell, Results, ranks
+from harness.results import Cell, Results
 from harness.roster import OURS, REFERENCE, ROSTER
-from harness.store import DECODED_SIZE, Store
+from harness.states import ON_ONE_THREAD, STATES
+from harness.store import Store
 
-USUAL_SIZE = "4KiB"
-# The share of the leader's speed that a peer must reach to go on.
-SHARE_FOR_FULL_TEXT = 0.4
-SHARE_FOR_SIZE = {"50B": 1.0, "1MB": 0.65}
-SHARE_FOR_MORE_LOADS = 0.85
-SLOWEST_REPEATED = 10  # MB/s. A slower pass is long enough to be steady.
-FORMAT_REPEATS = 5
+# The share of the leader's speed that a peer must reach on a short text to run the whole,
+# and on the whole to run again.
+SHARE_TO_GO_ON = 0.6
+SHARE_TO_REPEAT = 0.8
+SLOWEST_IN_FULL = 10  # MB/s. A slower engine gains nothing from a longer text.
+FORMAT_REPEATS = 4
 FORMAT_PEERS = {"sentencepiece": "sentencepiece", "gguf": "libllama"}
+FIRST_CALLS = ("offsets", "decode", "stream", "token_to_id")
+CALLS_BYTES = 5_000_000
 
 
 @dataclass
@@ -28,7 +32,8 @@ class Suites:
     references: dict[str, Worker]  # By format, where it is not tokenizer.json's.
     store: Store
     build: Path
-    sizes: list[str]
+    states: list[str]
+    rounds: int
     thorough: bool  # Whether every peer runs every cell, freshly loaded and on the full text.
     results: Results = field(default_factory=Results)
 
@@ -36,88 +41,116 @@ class Suites:
         """Those that read a format of the model."""
         return [x for x in self.workers if x != OURS and ROSTER[x].format in model.files]
 
-    def reference(self, model: Model, kind: str) -> tuple[Worker, Path]:
-        kind = kind if kind in self.references else "json"
-        return self.references[kind], model.files[kind]
+    def states_of(self, suite: str, model: Model) -> list[str]:
+        """Two threads are compared only on byte-level models, where the fast peers compete."""
+        if suite != "encode":
+            return {"decode": ["decode"], "load": [], "calls": []}.get(suite, ["bulk"])
+        return [x for x in self.states if model.byte_level or STATES[x].threads == 1]
 
-    def record(self, model: Model, texts: list[Path], sizes: list[str], kind: str = "json") -> None:
-        self.store.record(*self.reference(model, kind), texts, sizes)
+    def answers(self, model: Model, kind: str, workload: Path, state: str) -> Path:
+        kind = kind if kind in self.references else "json"
+        decodes = state == "decode"
+        return self.store.answers(self.references[kind], model.files[kind], workload, decodes)
+
+    def record(self, suite: str, model: Model, texts: list[Path]) -> None:
+        """Gets the references' answers before any timing starts."""
+        for kind in model.files if suite == "formats" else ["json"]:
+            for text, state in itertools.product(texts, self.states_of(suite, model)):
+                for short in (False, True) if state in ("bulk", "decode") else (False,):
+                    self.answers(model, kind, self.store.workload(text, state, short), state)
 
     def run(self, cell: Cell, engine: str, model: Model, text: Path, short: bool = False) -> None:
         """Encodes or decodes one cell, if the engine is a chosen one."""
         if engine not in self.workers:
             return
-        workload = self.store.workload(text, cell.size, short)
-        answers = self.store.answers_path(self.reference(model, cell.format)[1], workload)
-        path = model.files[cell.format if engine == OURS else ROSTER[engine].format]
-        worker = self.workers[engine]
-        if cell.suite == "decode":
-            figures = worker.run("decode", path, self.thorough or engine == OURS, answers=answers)
+        entry, state = ROSTER[engine], STATES[cell.state]
+        workload = self.store.workload(text, cell.state, short)
+        answers = self.answers(model, cell.format, workload, cell.state)
+        kind = model.published if entry.reads_ranks else entry.format
+        path = model.files[cell.format if cell.suite == "formats" else kind]
+        # Some peers settle their number of threads while loading.
+        forks = entry.forks and (state.threads == 1 or entry.often_leads)
+        fresh = self.thorough or not (forks or (short and cell.state == "decode"))
+        # Unsharing takes longer than a short run, and changes little for a slow engine.
+        unshare = not fresh and (not short or engine == REFERENCE)
+        run = functools.partial(self.workers[engine].run, answers=answers, unshare=unshare)
+        if cell.state == "decode":
+            figures = run("decode", path, fresh)
         else:
-            fresh = self.thorough or not ROSTER[engine].forks
-            # Unsharing takes longer than a short run, and changes little for a slow engine.
-            unshare = not fresh and (not short or engine == REFERENCE)
-            figures = worker.run(
-                "encode", path, fresh, workload=workload, answers=answers, unshare=unshare
-            )
+            how = {"threads": state.threads, "timed_every": state.timed_every}
+            figures = run("encode", path, fresh, workload=workload, **how)
         self.results.add(cell, engine, figures | {"short": short})
 
-    def keeps_up(self, peer: str, measured: Cell, cell: Cell, share: float) -> bool:
-        """Whether the peer's speed in `measured` is `share` of the leader's so far in `cell`."""
-        figures = self.results.cells[measured][peer]
-        return self.thorough or any(
-            figures[name] >= share * (self.results.best_figure(cell, name) or 0)
-            for name in PASSES
-            if name in figures
-        )
+    def near_the_lead(self, cell: Cell, share: float) -> list[str]:
+        least = share * (self.results.best_figure(cell, "speed") or 0)
+        peers = [name for name in self.results.cells.get(cell, {}) if name != OURS]
+        return [x for x in peers if (self.results.figure(cell, x, "speed") or -1) >= least]
 
-    def compare(self, cells: list[Cell], model: Model, text: Path) -> None:
-        """Runs the cells of one text. Every peer runs the first, which tells who might lead."""
-        opening, *others = cells
-        peers = self.peers(model)
-        forked = [name for name in peers if ROSTER[name].forks or opening.suite == "decode"]
-        screened = [] if self.thorough else forked
-        for name in screened:
-            self.run(opening, name, model, text, short=True)
-        dropped = [
+    def try_all(self, cell: Cell, model: Model, text: Path) -> None:
+        """Runs on the start of the text each peer that has not run the cell yet."""
+        for name in self.peers(model):
+            # Each run of a peer that cannot be forked costs a load.
+            affordable = ROSTER[name].forks or cell.state == "decode" or text.stem == "english"
+            if affordable and name not in self.results.cells.get(cell, {}) and not self.thorough:
+                self.run(cell, name, model, text, short=True)
+
+    def contenders(self, cell: Cell, model: Model) -> list[str]:
+        """The peers that might lead, by what is known of the cell so far."""
+        near = self.near_the_lead(cell, SHARE_TO_GO_ON)
+        return [
             name
-            for name in screened
-            if not ranks(self.results.cells[opening][name])
-            or not self.keeps_up(name, opening, opening, SHARE_FOR_FULL_TEXT)
+            for name in self.peers(model)
+            if self.thorough or name in near or (ROSTER[name].often_leads and cell.state == "bulk")
         ]
-        for name in (OURS, *peers):
-            if name not in dropped:
-                self.run(opening, name, model, text)
-        self.repeat_leaders(opening, model, text)
-        peers.sort(key=lambda name: -self.results.cells[opening][name].get("steady", 0))
-        for cell in others:
+
+    def compare(self, cell: Cell, peers: list[str], model: Model, text: Path) -> None:
+        """Engines take turns, so that a slow spell of the machine falls on all of them."""
+        for _ in range(self.rounds):
             self.run(cell, OURS, model, text)
             for name in peers:
-                if self.keeps_up(name, opening, cell, SHARE_FOR_SIZE[cell.size]) and (
-                    name in forked or self.keeps_up(name, opening, opening, SHARE_FOR_MORE_LOADS)
-                ):
-                    self.run(cell, name, model, text)
-            self.repeat_leaders(cell, model, text)
+                figures = self.results.cells.get(cell, {}).get(name, {})
+                slow = figures.get("short") and figures.get("speed", 0) < SLOWEST_IN_FULL
+                self.run(cell, name, model, text, short=bool(slow))
+            peers = [x for x in self.near_the_lead(cell, SHARE_TO_REPEAT) if x in peers]
 
-    def repeat_leaders(self, cell: Cell, model: Model, text: Path) -> None:
-        """Gives tokload and the fastest peers a second run, on the full text."""
-        self.run(cell, OURS, model, text)
-        done: set[str | None] = {None}
-        while leaders := {self.results.best_peer(cell, name) for name in PASSES} - done:
-            done |= leaders
-            for name in filter(None, leaders):
-                figures = self.results.cells[cell][name]
-                if figures["short"] or figures["steady"] > SLOWEST_REPEATED:
-                    self.run(cell, name, model, text)
+    def survey(self, model: Model, texts: list[Path]) -> None:
+        """Lets any peer earn a place in the cells of `encode`."""
+        for text in texts:
+            self.try_all(Cell("encode", model.name, text.stem, "bulk"), model, text)
 
     def encode(self, model: Model, texts: list[Path]) -> None:
-        sizes = sorted(set(self.sizes), key=lambda size: (size != USUAL_SIZE, size))
+        if model.byte_level:
+            self.results.byte_level.append(model.name)
+        else:
+            self.survey(model, texts)
+        states = self.states_of("encode", model)
         for text in texts:
-            self.compare([Cell("encode", model.name, text.stem, x) for x in sizes], model, text)
+            bulk = Cell("encode", model.name, text.stem, "bulk")
+            if "bulk" in states:
+                self.compare(bulk, self.contenders(bulk, model), model, text)
+                if REFERENCE not in self.results.cells[bulk]:
+                    self.run(bulk, REFERENCE, model, text, short=True)
+            for state in states:
+                if state != "bulk":
+                    self.compare(
+                        replace(bulk, state=state), self.contenders(bulk, model), model, text
+                    )
+                if (alone := ON_ONE_THREAD.get(state, state)) not in states:
+                    self.compare(replace(bulk, state=alone), [], model, text)
+
+    def compare_all(self, suite: str, model: Model, texts: list[Path]) -> None:
+        for text, state in itertools.product(texts, self.states_of(suite, model)):
+            cell = Cell(suite, model.name, text.stem, state)
+            self.try_all(cell, model, text)
+            self.compare(cell, self.contenders(cell, model), model, text)
 
     def decode(self, model: Model, texts: list[Path]) -> None:
-        for text in texts:
-            self.compare([Cell("decode", model.name, text.stem, DECODED_SIZE)], model, text)
+        if model.byte_level:
+            self.results.byte_level.append(model.name)
+        self.compare_all("decode", model, texts)
+
+    def patterns(self, model: Model, texts: list[Path]) -> None:
+        self.compare_all("patterns", model, texts)
 
     def load_once(self, cell: Cell, engine: str | None, model: Model) -> None:
         if engine in self.workers:
@@ -141,13 +174,6 @@ class Suites:
         for _ in range(2 if "compiled" in model.files else 0):
             self.load_once(Cell("load", model.name, format="compiled"), OURS, model)
 
-    def patterns(self, model: Model, texts: list[Path]) -> None:
-        for text in texts:
-            cell = Cell("patterns", model.name, text.stem, USUAL_SIZE)
-            for _ in range(2):
-                self.run(cell, OURS, model, text)
-                self.run(cell, REFERENCE, model, text, short=True)
-
     def formats(self, model: Model, texts: list[Path]) -> None:
         model = self.with_compiled(model)
         for repeat in range(FORMAT_REPEATS):
@@ -157,23 +183,30 @@ class Suites:
                 self.load_once(loading, OURS, model)
                 self.load_once(loading, peer, model)
                 for text in texts:
-                    cell = Cell("formats", model.name, text.stem, USUAL_SIZE, kind)
+                    cell = Cell("formats", model.name, text.stem, "bulk", kind)
                     self.run(cell, OURS, model, text)
                     self.run(cell, peer, model, text, short=True)
 
+    def first_calls(self, model: Model) -> None:
+        for kind, engine in itertools.product(FIRST_CALLS, (OURS, OURS, REFERENCE)):
+            if engine in self.workers:
+                run = self.workers[engine].run
+                figures = run("first_call", model.files["json"], True, kind=kind)
+                self.results.add(Cell("first calls", model.name, state=kind), engine, figures)
+
     def calls(self, model: Model, texts: list[Path]) -> None:
+        self.first_calls(model)
         for text in texts:
             cell = Cell("calls", model.name, text.stem)
             if REFERENCE in self.workers:
-                workload = self.store.workload(text, USUAL_SIZE, short=True)
+                workload = self.store.workload(text, "bulk", short=True)
                 run = self.workers[REFERENCE].run
                 figures = run("reference_calls", model.files["json"], True, workload=workload)
                 self.results.add(cell, REFERENCE, figures)
             for _ in range(3 if OURS in self.workers else 0):
-                first, warming, steady = corpus.passes(text, self.store.final)
                 done = subprocess.run(
                     (self.build / "bin" / "bench_calls", model.files["json"]),
-                    input=first + steady + warming,
+                    input=corpus.head(text.read_bytes(), CALLS_BYTES),
                     capture_output=True,
                 )
                 failure = {"error": done.stderr.decode().strip()}

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from harness.corpus import SIZES
-from harness.results import PASSES, Cell, Results, mean, ranks
+from harness.results import Cell, Results, mean, ranks
 from harness.roster import OURS, REFERENCE, ROSTER
-from harness.targets import PASS_NAMES, all_targets
-
-WORST_CELL_COUNT = 12
+from harness.states import MAIN_STATES, STATES
+from harness.targets import all_targets
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -64,35 +62,79 @@ def targets(results: Results) -> str:
         [
             target.name,
             f"{'at most ' if target.at_most else ''}{round(target.goal, 2):g}{target.unit}",
-            "-" if target.measured is None else f"{target.measured:.3g}{target.unit}",
+            f"{target.measured:.3g}{target.unit}{target.where and f' ({target.where})'}",
             target.verdict,
         ]
         for target in all_targets(results)
+        if target.measured is not None
     )
     return table(["Target", "Goal", "Measured", ""], rows)
 
 
-def worst_cells(results: Results) -> str:
-    timed = [("encode", name) for name in PASSES] + [("decode", "steady")]
-    leads = {
-        (cell, name): lead
-        for suite, name in timed
-        for cell in results.of(suite)
-        if (lead := results.lead(cell, name))
-    }
+def worst(results: Results, cells: list[Cell], name: str = "speed") -> str:
+    if not (cell := results.worst(cells, name)):
+        return "-"
+    return f"{times(results.lead(cell, name))} ({cell.model} {cell.text}".strip() + ")"
+
+
+def headline(results: Results) -> str:
+    """The one table that the README shows."""
+
+    def row(title: str, cells: list[Cell], name: str = "speed") -> list[str]:
+        over_peer = mean(results.lead(cell, name) for cell in cells)
+        over_reference = mean(results.lead(cell, name, REFERENCE) for cell in cells)
+        return [title, times(over_peer), worst(results, cells, name), times(over_reference)]
+
+    rows = [
+        row(f"{kind}: {STATES[state].title.lower()}", results.encoding(byte_level, state))
+        for kind, byte_level in (("Byte-level models", True), ("Other models", False))
+        for state in MAIN_STATES
+    ]
+    rows.append(row("Decoding 2 MB", results.of("decode")))
+    loads = [cell for cell in results.of("load") if cell.format == "json"]
+    rows.append(row("Loading tokenizer.json", loads, "ms"))
+    heading = ["", "Over the fastest peer", "Worst cell", "Over `tokenizers` 0.23"]
+    return table(heading, (row for row in rows if row[1] != "-"))
+
+
+def leads_by(results: Results, label: Callable[[Cell], str]) -> str:
+    """tokload's mean speed and lead in each state, for the cells that share a label."""
+
+    def entry(cells: list[Cell]) -> str:
+        speed = mean(results.figure(cell, OURS, "speed") for cell in cells)
+        return f"{number(speed)}, {times(mean(map(results.lead, cells)))}" if speed else "-"
+
+    columns = {STATES[state].title: results.of("encode", state) for state in MAIN_STATES}
     rows = (
-        [f"{cell.suite} {cell}", PASS_NAMES[name], *versus(results, cell, name)]
-        for cell, name in sorted(leads, key=leads.__getitem__)[:WORST_CELL_COUNT]
+        [name, *(entry([x for x in cells if label(x) == name]) for cells in columns.values())]
+        for name in dict.fromkeys(map(label, results.of("encode")))
+        if name
     )
-    return table(["Cell", "Pass", "tokload MB/s", "Fastest exact peer", "Lead"], rows)
+    return table(["MB/s, lead", *columns], rows)
 
 
-def by_engine(results: Results, cells: list[Cell]) -> str:
-    """Each engine's mean steady speed on each model."""
+def every_cell(results: Results, suite: str) -> str:
+    def differing(cell: Cell) -> str:
+        return ", ".join(x for x, row in results.cells[cell].items() if not row.get("exact", True))
+
+    rows = (
+        [str(cell), *versus(results, cell, "speed"), differing(cell)]
+        for cell in results.of(suite)
+        if cell.text
+    )
+    return table(["Cell", "tokload MB/s", "Fastest exact peer", "Lead", "Differs"], rows)
+
+
+def best_peers(results: Results, cells: list[Cell]) -> set[str]:
+    return {REFERENCE, *(results.best_peer(cell, "speed") or "" for cell in cells)}
+
+
+def by_engine(results: Results, cells: list[Cell], peers: Iterable[str]) -> str:
+    """Each engine's mean speed on each model."""
 
     def entry(engine: str, group: list[Cell]) -> str:
         runs = [results.cells[cell][engine] for cell in group if engine in results.cells[cell]]
-        exact = [figures["steady"] for figures in runs if ranks(figures)]
+        exact = [figures["speed"] for figures in runs if ranks(figures)]
         if not exact:
             return "differs" if any("error" not in figures for figures in runs) else "-"
         part = f" ({len(exact)}/{len(runs)})" if len(exact) < len(runs) else ""
@@ -102,42 +144,12 @@ def by_engine(results: Results, cells: list[Cell]) -> str:
     rows = (
         [engine, *(entry(engine, group) for group in groups.values())]
         for engine in engines_in(results, cells)
+        if engine == OURS or engine in peers
     )
     return table(["MB/s", *groups], rows)
 
 
-def encode_leads(results: Results) -> str:
-    def entry(group: list[Cell], size: str, name: str) -> str:
-        return times(mean(results.lead(cell, name) for cell in group if cell.size == size))
-
-    columns = [(size, name) for size in SIZES for name in PASSES]
-    rows = (
-        [model, *(entry(group, *column) for column in columns)]
-        for model, group in models_in(results.of("encode")).items()
-    )
-    return table(["Lead", *(f"{size} {PASS_NAMES[name]}" for size, name in columns)], rows)
-
-
-def encode_cells(results: Results) -> str:
-    heading = ["Cell", "First pass", "Peer", "Lead", "Steady", "Peer", "Lead", "Ids differ"]
-    rows = (
-        [
-            str(cell),
-            *versus(results, cell, "first"),
-            *versus(results, cell, "steady"),
-            ", ".join(x for x in ROSTER if not results.cells[cell].get(x, {}).get("exact", True)),
-        ]
-        for cell in results.of("encode")
-    )
-    return table(heading, rows)
-
-
-def decode_cells(results: Results) -> str:
-    rows = ([str(cell), *versus(results, cell, "steady")] for cell in results.of("decode"))
-    return table(["Cell", "tokload MB/s", "Fastest exact peer", "Lead"], rows)
-
-
-def loading(results: Results, unit: str, *names: str) -> str:
+def loading(results: Results, peers: Iterable[str], unit: str, *names: str) -> str:
     cells = results.of("load")
     models = list(models_in(cells))
 
@@ -145,15 +157,40 @@ def loading(results: Results, unit: str, *names: str) -> str:
         columns = (Cell("load", model, format=kind) for model in models)
         return [label, *(shown(results, x, engine, *names).replace("fails", "-") for x in columns)]
 
-    rows = [row(engine, engine, "json") for engine in engines_in(results, cells)]
-    if any(cell.format == "compiled" for cell in cells):
-        rows.insert(0, row(f"{OURS}, compiled", OURS, "compiled"))
+    kinds = {"mapped": ", compiled and mapped", "compiled": ", compiled", "json": ""}
+    present = {cell.format for cell in cells}
+    rows = [row(OURS + label, OURS, kind) for kind, label in kinds.items() if kind in present]
+    rows += [row(x, x, "json") for x in engines_in(results, cells) if x in peers and x != OURS]
     return table([unit, *models], rows)
 
 
+def best_loaders(results: Results, name: str) -> set[str]:
+    return {REFERENCE, *(results.best_peer(cell, name) or "" for cell in results.of("load"))}
+
+
 def patterns(results: Results) -> str:
-    rows = ([str(cell), *versus(results, cell, "steady")] for cell in results.of("patterns"))
-    return table(["Cell", "tokload MB/s", "Peer", "Lead"], rows)
+    cells = results.of("patterns")
+    texts = list(dict.fromkeys(cell.text for cell in cells))
+
+    def entry(cell: Cell) -> str:
+        peer = results.best_peer(cell, "speed")
+        return f"{shown(results, cell, OURS, 'speed')}, {times(results.lead(cell))} {peer}"
+
+    rows = (
+        [model, *(entry(Cell("patterns", model, text, "bulk")) for text in texts)]
+        for model in models_in(cells)
+    )
+    return table(["MB/s, lead", *texts], rows)
+
+
+def first_calls(results: Results) -> str:
+    def entry(cell: Cell) -> str:
+        ours = shown(results, cell, OURS, "first_us", "second_us")
+        return f"{ours}; {shown(results, cell, REFERENCE, 'first_us')}"
+
+    groups = models_in(results.of("first calls"))
+    kinds = dict.fromkeys(cell.state for cell in results.of("first calls"))
+    return table(["us", *kinds], ([model, *map(entry, cells)] for model, cells in groups.items()))
 
 
 def formats(results: Results) -> str:
@@ -161,8 +198,8 @@ def formats(results: Results) -> str:
     texts = list(dict.fromkeys(cell.text for cell in cells))
 
     def entry(file: Cell, text: str) -> str:
-        cell = Cell("formats", file.model, text, "4KiB" if text else "", file.format)
-        name = "steady" if text else "ms"
+        cell = Cell("formats", file.model, text, "bulk" if text else "", file.format)
+        name = "speed" if text else "ms"
         peers = [peer for peer in results.cells.get(cell, {}) if peer != OURS]
         theirs = (f"{peer} {shown(results, cell, peer, name)}" for peer in peers)
         return "; ".join([shown(results, cell, OURS, name), *theirs])
@@ -182,7 +219,6 @@ def calls(results: Results) -> str:
         "Streamed token, ns": (OURS, "stream_ns"),
         "tokenizers, ns": (REFERENCE, "stream_ns"),
         "Add a turn / encode all, us": (OURS, "append_us", "reencode_us"),
-        "One thread / two, MB/s": (OURS, "one_thread", "two_threads"),
         "A thread holds, MiB": (OURS, "thread_mib"),
     }
     rows = (
@@ -203,24 +239,32 @@ def failures(results: Results) -> str:
     return table(["Engine", "Models", "Reason"], rows)
 
 
-SECTIONS: dict[str, Callable[[Results], str]] = {
+# The tables of the docs, by the names that mark their places there.
+SUMMARIES: dict[str, Callable[[Results], str]] = {
     "setup": setup,
-    "failures": failures,
-    "encode cells": encode_cells,
-    "decode cells": decode_cells,
-    "encode": lambda x: by_engine(x, [cell for cell in x.of("encode") if cell.size == "4KiB"]),
-    "encode leads": encode_leads,
-    "decode": lambda x: by_engine(x, x.of("decode")),
-    "load": lambda x: loading(x, "ms", "ms"),
-    "memory": lambda x: loading(x, "MB loaded / peak", "loaded", "peak"),
+    "decode": lambda x: by_engine(x, x.of("decode"), best_peers(x, x.of("decode"))),
+    "load": lambda x: loading(x, best_loaders(x, "ms"), "ms", "ms"),
+    "memory": lambda x: loading(x, best_loaders(x, "loaded"), "MB", "loaded", "peak"),
     "patterns": patterns,
     "formats": formats,
     "calls": calls,
-    "worst cells": worst_cells,
+    "first calls": first_calls,
+    "models": lambda x: leads_by(x, lambda cell: cell.model),
+    "texts": lambda x: leads_by(x, lambda cell: cell.text if cell.model in x.byte_level else ""),
+    "headline": headline,
     "targets": targets,
+}
+DETAILS: dict[str, Callable[[Results], str]] = {
+    "what did not run": failures,
+    "every engine in bulk": lambda x: by_engine(x, x.of("encode", "bulk"), ROSTER),
+    "every engine decoding": lambda x: by_engine(x, x.of("decode"), ROSTER),
+    "every engine loading": lambda x: loading(x, ROSTER, "ms / MB / peak", "ms", "loaded", "peak"),
+    "every cell of decode": lambda x: every_cell(x, "decode"),
+    "every cell of patterns": lambda x: every_cell(x, "patterns"),
+    "every cell of encode": lambda x: every_cell(x, "encode"),
 }
 
 
-def sections(results: Results) -> dict[str, str]:
-    """The tables that have rows, by name."""
-    return {name: text for name, make in SECTIONS.items() if (text := make(results))}
+def everything(results: Results) -> str:
+    made = {name: make(results) for name, make in (DETAILS | SUMMARIES).items()}
+    return "\n".join(f"## {name}\n\n{text}\n" for name, text in made.items() if text)

@@ -2,7 +2,8 @@
 
 Requests and replies are pickles on the standard streams. A request is `(verb, path, arguments)`.
 "hold" forks a copy that loads `path` and serves the requests up to "release", so that their jobs
-start from a tokenizer that is loaded but has seen no text. Any other verb names a job.
+start from a tokenizer that is loaded but has seen no text. Any other verb names a job,
+which may use as many cores as its argument `threads` says.
 """
 
 import functools
@@ -23,6 +24,16 @@ from harness.roster import ROSTER
 JOB_SECONDS = 10  # Of processor time, so that a busy machine fails nobody.
 HUNG_SECONDS = 120
 PATIENT_JOBS = ("answer",)
+CORES = sorted(os.sched_getaffinity(0))
+
+
+def allow_threads(count: int) -> None:
+    """The peers read these settings when they first start their threads."""
+    os.sched_setaffinity(0, CORES[-count:])
+    for name in "FASTOKENS_BPE_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS":
+        os.environ[name] = str(count)
+    os.environ["TOKENIZERS_PARALLELISM"] = "true" if count > 1 else "false"
+    Engine.threads = count
 
 
 class Server:
@@ -57,6 +68,7 @@ class Server:
         if verb not in PATIENT_JOBS:
             signal.alarm(HUNG_SECONDS)
             signal.setitimer(signal.ITIMER_PROF, JOB_SECONDS)
+        allow_threads(arguments.pop("threads", 1))
         figures: jobs.Figures = getattr(jobs, verb)(
             lambda: self.held or self.adapter(path), **arguments
         )
@@ -77,8 +89,8 @@ class Server:
             self.reply({"error": f"crashed with status {status}"})
 
 
-def main(name: str, core: str) -> None:
-    os.sched_setaffinity(0, {int(core)})
+def main(name: str) -> None:
+    allow_threads(1)
     server = Server(name)
     server.adapter.start()
     gc.disable()
