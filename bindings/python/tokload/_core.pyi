@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, Unpack
 
+from ._records import Chunk, Finding, Info, Segment, Token
+
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
+_Source: TypeAlias = _Path | bytes | bytearray | memoryview | Mapping[str, str | bytes]
 # Bytes need not be UTF-8.
 _Text: TypeAlias = str | bytes
 # A text, or its parts, each with whether it is trusted to hold special tokens.
@@ -23,7 +26,6 @@ _Side: TypeAlias = Literal["left", "right"]
 _Tensor: TypeAlias = Literal[
     "input_ids", "attention_mask", "token_type_ids", "word_ids", "offset_begins", "offset_ends"
 ]
-_Json: TypeAlias = Mapping[str, Any]
 
 @type_check_only
 class _LoadOptions(TypedDict, total=False):
@@ -76,20 +78,17 @@ class _ChunkOptions(_EncodeOptions, total=False):
     overlap: int
 
 @type_check_only
-class _StreamOptions(TypedDict, total=False):
+class _DecodeOptions(TypedDict, total=False):
     skip_special: bool
     clean_up_spaces: bool
     timestamps: bool
-
-@type_check_only
-class _DecodeOptions(_StreamOptions, total=False):
     continues: bool
 
 @final
 class Tokenizer:
     @staticmethod
     def load(
-        source: _Path | bytes | Mapping[str, bytes],
+        source: _Source,
         /,
         *,
         download: bool = True,
@@ -128,27 +127,6 @@ class Tokenizer:
     def vocab(self) -> dict[str, int]: ...
 
 @final
-class Segment:
-    def __init__(self, text: _Text, trusted: bool = False) -> None: ...
-    @property
-    def text(self) -> _Text: ...
-    @property
-    def trusted(self) -> bool: ...
-
-@final
-class Token:
-    @property
-    def spelling(self) -> str: ...
-    @property
-    def bytes(self) -> bytes: ...
-    @property
-    def kind(
-        self,
-    ) -> Literal["hole", "normal", "unknown", "control", "user_defined", "unused", "byte"]: ...
-    @property
-    def score(self) -> float: ...
-
-@final
 class Encoding:
     def __len__(self) -> int: ...
     @property
@@ -169,17 +147,7 @@ class Encoding:
     def special_tokens_mask(self) -> list[int]: ...
     @property
     def overflowing(self) -> list[Encoding]: ...
-
-@final
-class Chunk:
-    @property
-    def text(self) -> _Text: ...
-    @property
-    def begin(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def token_count(self) -> int: ...
+    def _repr_html_(self) -> str: ...
 
 @final
 class DecodeStream:
@@ -199,24 +167,32 @@ class DecodeStream:
     def stopped_by(self) -> int | None: ...
     def __copy__(self) -> Self: ...
 
-@final
-class ChatTemplate:
-    def __init__(
-        self,
-        tokenizer: Tokenizer,
-        *,
-        template_name: str | None = None,
-        template_text: str | None = None,
-        trusted_roles: Sequence[str] | None = None,
-        plain_variables: Sequence[str] | None = None,
-    ) -> None: ...
-    # `request` holds tools, add_generation_prompt, continue_final_message and any other variable.
-    def render(self, messages: Sequence[_Json], **request: Any) -> str: ...
-    def encode(self, messages: Sequence[_Json], **request: Any) -> list[int]: ...
+# The rest is for the package's own modules.
 
 @final
-class Info:
-    @property
-    def vocab_size(self) -> int: ...
-    @property
-    def model_vocab_size(self) -> int: ...
+class JsonChatTemplate:
+    def __init__(self, tokenizer: Tokenizer, options: str, /) -> None: ...
+    def render(self, request: str, /) -> str: ...
+    def encode(self, request: str, /) -> list[int]: ...
+    def encode_full(
+        self, request: str, max_tokens: int | None, assistant_mask: bool
+    ) -> tuple[str, list[int], list[int] | None, int]: ...
+    def supports(self) -> tuple[bool, ...]: ...
+
+@final
+class JsonReplySyntax:
+    def __init__(self, tokenizer: Tokenizer, options: str, /) -> None: ...
+    def start(self, request: str, /) -> JsonReplyParser: ...
+
+@final
+class JsonReplyParser:
+    def push(self, output: int | _Ids | _Text, /) -> str | None: ...
+    def finish(self) -> str | None: ...
+    def message(self) -> str: ...
+    def finish_reason(self) -> str: ...
+
+def load_path(source: _Path, **options: Unpack[_LoadOptions]) -> Tokenizer: ...
+def load_files(files: Mapping[str, _Text], **options: Unpack[_LoadOptions]) -> Tokenizer: ...
+def check_path(source: _Path, **options: Unpack[_LoadOptions]) -> list[Finding]: ...
+def files_on_hub(source: str, /) -> tuple[str, str, str, list[str]] | None: ...
+def run_command(arguments: list[bytes], /) -> int: ...

@@ -1,0 +1,20 @@
+# tokload._core: the library, its binding and the command, in one module. pyproject.toml builds it.
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(tokload_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN tokload ${sources})
+target_link_libraries(tokload_python PRIVATE tokload_command tokload::static)
+tokload_enable_warnings(tokload_python)
+set_target_properties(tokload_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON
+                                                UNITY_BUILD_BATCH_SIZE 0)
+# Only this file includes the library's insides, which are slow to compile.
+set_source_files_properties(src/insides.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Exported, the standard library's templates could be replaced by those of another module.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(tokload_python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+install(TARGETS tokload_python LIBRARY DESTINATION tokload COMPONENT python)
