@@ -85,9 +85,9 @@ def start(options: argparse.Namespace) -> Suites:
     needed = dict.fromkeys([*chosen, REFERENCE, MODEL_REFERENCE])
     versions = {name: install.install(name, options.home, llama_prefix) for name in needed}
     if not options.no_build:
-        install.build(options.build)
+        install.build(options.build, options.home, "calls" in options.suites)
     libraries = {
-        "BENCH_LIBTOKLOAD": str(next(options.build.rglob("libtokload.so"), "")),
+        "PYTHONPATH": str(options.build / "python"),
         "BENCH_LIBLLAMA": str(llama_prefix / "lib" / "libllama.so"),
     }
     workers = {name: Worker(name, options.home, libraries) for name in needed}

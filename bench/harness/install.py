@@ -7,7 +7,7 @@ import sys
 import venv
 from pathlib import Path
 
-from harness.roster import ROSTER, Entry
+from harness.roster import OURS, ROSTER, Entry
 
 ROOT = Path(__file__).parents[2]
 HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tokload-bench"
@@ -49,18 +49,32 @@ def install(name: str, home: Path, llama_prefix: Path) -> str | None:
     return install_llama(llama_prefix) if name == "libllama" else version
 
 
-def build(folder: Path) -> None:
-    """The project's release build, which is plain -O2."""
-    options = ("-DCMAKE_BUILD_TYPE=Release", "-DTOKLOAD_BUILD_BENCHMARKS=ON", "--log-level=WARNING")
-    targets = ("tokload_c", "tokload_cli", "bench_calls")
-    if not succeeds("cmake", "-S", ROOT, "-B", folder, *options, "-DTOKLOAD_BUILD_TESTS=OFF"):
+def build(folder: Path, home: Path, with_calls: bool) -> None:
+    """The project's release build, which is plain -O2. The package goes to FOLDER/python."""
+    install_package(Entry("nanobind", "", "nanobind", ">=3.1,<4"), home)
+    python = home / ROSTER[OURS].environment / "bin" / "python"
+    nanobind = subprocess.check_output((python, "-m", "nanobind", "--cmake_dir"), text=True)
+    settings = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "Python_EXECUTABLE": python,
+        "nanobind_DIR": nanobind.strip(),
+        "TOKLOAD_BUILD_BENCHMARKS": "ON",
+        "TOKLOAD_BUILD_PYTHON": "ON",
+        "TOKLOAD_BUILD_TESTS": "OFF",
+    }
+    options = (f"-D{name}={value}" for name, value in settings.items())
+    if not succeeds("cmake", "-S", ROOT, "-B", folder, *options, "--log-level=WARNING"):
         raise SystemExit("cannot configure tokload; docs/building.md says what it needs")
+    targets = ("tokload_python", *(["bench_calls"] if with_calls else []))
     if not succeeds("cmake", "--build", folder, "--target", *targets):
         raise SystemExit("cannot build tokload")
+    package = folder / "python"
+    shutil.copytree(ROOT / "bindings/python/tokload", package / "tokload", dirs_exist_ok=True)
+    succeeds("cmake", "--install", folder, "--component", "python", "--prefix", package)
 
 
 def compile_model(source: Path, build_folder: Path, target: Path) -> bool:
     target.parent.mkdir(parents=True, exist_ok=True)
     target.unlink(missing_ok=True)
-    command = (build_folder / "bin" / "tokload", "convert", source, "--to", "compiled")
-    return subprocess.run((*command, "-o", target), capture_output=True).returncode == 0
+    command = (sys.executable, "-m", "tokload", "convert", source, "--to", "compiled", "-o", target)
+    return subprocess.run(command, cwd=build_folder / "python", capture_output=True).returncode == 0

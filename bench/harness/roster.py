@@ -22,7 +22,7 @@ class Entry:
 
 
 ENTRIES = (
-    Entry(OURS, "libtokload.Tokload", forks=False, reads_ranks=True),
+    Entry(OURS, "ours.Tokload", forks=False, reads_ranks=True),
     Entry(REFERENCE, "peers.Tokenizers", "tokenizers", "==0.23.*"),
     Entry("tokenizers-1", "peers.Tokenizers1", "tokenizers", "==1.*", environment="tokenizers1"),
     Entry("gigatoken", "peers.Gigatoken", "gigatoken", often_leads=True, reads_ranks=True),

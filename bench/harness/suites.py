@@ -130,13 +130,17 @@ class Suites:
                 self.compare(bulk, self.contenders(bulk, model), model, text)
                 if REFERENCE not in self.results.cells[bulk]:
                     self.run(bulk, REFERENCE, model, text, short=True)
+            peers = self.contenders(bulk, model)
             for state in states:
                 if state != "bulk":
-                    self.compare(
-                        replace(bulk, state=state), self.contenders(bulk, model), model, text
-                    )
+                    self.compare(replace(bulk, state=state), peers, model, text)
                 if (alone := ON_ONE_THREAD.get(state, state)) not in states:
                     self.compare(replace(bulk, state=alone), [], model, text)
+            # A peer that a second thread slows down is free not to use it.
+            for name in peers if {"bulk", "bulk-2"} <= {*states} else ():
+                self.results.add(
+                    replace(bulk, state="bulk-2"), name, self.results.cells[bulk][name]
+                )
 
     def compare_all(self, suite: str, model: Model, texts: list[Path]) -> None:
         for text, state in itertools.product(texts, self.states_of(suite, model)):
@@ -160,7 +164,7 @@ class Suites:
     def with_compiled(self, model: Model) -> Model:
         target = self.build / "compiled" / model.name / "tokenizer.tokload"
         if OURS in self.workers and install.compile_model(model.files["json"], self.build, target):
-            return Model(model.name, model.files | {"compiled": target})
+            return replace(model, files=model.files | {"compiled": target})
         return model
 
     def load(self, model: Model, _texts: list[Path]) -> None:
@@ -171,8 +175,14 @@ class Suites:
         for engine in {OURS, REFERENCE, self.results.best_peer(cell, "ms")}:
             self.load_once(cell, engine, model)
         model = self.with_compiled(model)
-        for _ in range(2 if "compiled" in model.files else 0):
-            self.load_once(Cell("load", model.name, format="compiled"), OURS, model)
+        if compiled := model.files.get("compiled"):
+            # Under this name, the adapter maps it.
+            mapped = compiled.with_stem("mapped")
+            mapped.unlink(missing_ok=True)
+            mapped.hardlink_to(compiled)
+            model = replace(model, files=model.files | {"mapped": mapped})
+            for kind in ("compiled", "mapped") * 3:
+                self.load_once(Cell("load", model.name, format=kind), OURS, model)
 
     def formats(self, model: Model, texts: list[Path]) -> None:
         model = self.with_compiled(model)
