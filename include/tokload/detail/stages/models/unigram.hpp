@@ -134,7 +134,7 @@ class Unigram final : public Model {
     // No branch here could be predicted, so a node where no token ends offers kNoPath.
     const auto offer = [](Step<Sum>& step, Sum score, std::size_t from, TokenId id) {
       const std::uint32_t better = 0 - std::uint32_t{score > step.best};
-      if (KeepsRunnerUp) step.runner_up = greater(step.runner_up, lesser(score, step.best));
+      if (KeepsRunnerUp) step.runner_up = lesser(greater(step.runner_up, score), step.best);
       step.best = greater(step.best, score);
       step.from ^= (step.from ^ to_u32(from)) & better;
       step.id ^= (step.id ^ id) & static_cast<TokenId>(better);
