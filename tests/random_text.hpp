@@ -131,16 +131,20 @@ class RandomText {
   std::mt19937 random_;
 };
 
-/// Runs `check` on the CPU's own SIMD primitives, and then on the portable ones.
+/// Runs `check` on each set of SIMD primitives that the CPU has, and on the portable ones.
 template <class Check>
 void with_each_simd_path(const Check& check) {
+  namespace simd = tokload::detail::simd;
   struct Restore {
-    ~Restore() { tokload::detail::simd::force_portable = false; }
+    ~Restore() { simd::force_portable = simd::forbid_avx512 = false; }
   } const restore;
-  for (const bool portable : {false, true}) {
-    tokload::detail::simd::force_portable = portable;
-    check();
-  }
+  check();
+#if defined(TOKLOAD_HAS_AVX2)
+  simd::forbid_avx512 = true;
+  if (simd::kHasAvx512) check();
+#endif
+  simd::force_portable = true;
+  check();
 }
 
 }  // namespace testing

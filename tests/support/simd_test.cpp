@@ -43,9 +43,41 @@ TEST_CASE("SIMD primitives do what loops do") {
             std::min<std::uint64_t>(expected[3], numbers[at] = to_u32(random.below(0xFFFFFFFF)));
         translated[at] = bytes[at] < 128 ? values[bytes[at]] : std::uint8_t{0};
       }
-      REQUIRE(simd::run<CheckPrimitives>(bytes.data(), set, simd::AsciiTable(values.data()),
-                                         numbers.data()) == expected);
+      REQUIRE(simd::run_widest<CheckPrimitives>(bytes.data(), set, simd::AsciiTable(values.data()),
+                                                numbers.data()) == expected);
       REQUIRE(bytes == translated);
+    }
+  });
+}
+
+struct CheckLeadPrimitives {
+  /// `bytes` holds three blocks.
+  template <class Block>
+  static TOKLOAD_ALWAYS_INLINE simd::Planes run(const std::uint8_t* bytes,
+                                                const simd::LeadTable& table) {
+    Block block(bytes);
+    block.translate(table);
+    block.take_if_less(Block(bytes + 64), Block(bytes + 128), Block(bytes));
+    return block.planes();
+  }
+};
+
+TEST_CASE("SIMD primitives look up, choose and transpose as loops do") {
+  testing::RandomText random(7);
+  testing::with_each_simd_path([&] {
+    for (int round = 0; round < 200; ++round) {
+      std::array<std::uint8_t, 256> bytes{};
+      for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.below(256));
+      const std::uint8_t* const values = &bytes[192];
+      simd::Planes expected{};
+      for (std::size_t at = 0; at < 64; ++at) {
+        const bool less =
+            static_cast<std::int8_t>(bytes[64 + at]) < static_cast<std::int8_t>(bytes[128 + at]);
+        const std::uint64_t byte = less ? bytes[at] : values[bytes[at] % 64];
+        for (std::size_t bit = 0; bit < 8; ++bit) expected[bit] |= (byte >> bit & 1) << at;
+      }
+      REQUIRE(simd::run_widest<CheckLeadPrimitives>(bytes.data(), simd::LeadTable(values)) ==
+              expected);
     }
   });
 }

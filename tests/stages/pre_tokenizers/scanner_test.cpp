@@ -18,8 +18,9 @@ const std::string kDeepSeek =
     R"([!-/:-@\[-`{-~][A-Za-z]+|[^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+| ?[\p{P}\p{S}]+[\r\n]*|)" +
     kSpaces;
 
-std::string cased(const std::string& ending) {
-  return kLead + kUpper + "*" + kLower + "+" + ending + "|" + kLead + kUpper + "+" + kLower + "*" +
+std::string cased(const std::string& ending, const std::string& unless = "") {
+  const std::string upper = "[" + kUpper + unless + "]", lower = "[" + kLower + unless + "]";
+  return kLead + upper + "*" + lower + "+" + ending + "|" + kLead + upper + "+" + lower + "*" +
          ending;
 }
 
@@ -27,13 +28,50 @@ spec::Split split_on(const std::string& pattern, Syntax syntax = Syntax::Oniguru
   return {{pattern, syntax}};
 }
 
-std::vector<std::string> words_of(const Steps& steps, const std::string& text) {
+/// A text that earlier stages have cut into `ranges`. What follows it in memory must not count.
+struct Sample {
+  std::string text, beyond;
+  std::vector<Range> ranges;
+};
+
+/// Half the samples are made of just a few fragments, so that rare ones meet in every order, and
+/// of those half start near the end of a block.
+Sample draw_sample(testing::RandomText& random) {
+  // Han that is no plain letter, the edges of stretches of CharFlags, and what joins or leads.
+  static const std::vector<std::string> kExtra = {
+      "\u3007", "\u2E80", "\u3005", "\U00016FF0", "\u4DC0", "\u9FA6",
+      "\uD7A3", "\u0416", "\u00FC", "\u0E01",     "\u2500", "\u00B2",
+      "\u200C", "\r",     "A",      "b",          "'m",     "<|endoftext|>"};
+  Sample sample{"", random.awkward(3), {}};
+  const std::size_t most = random.below(2) == 0 ? 8 : random.below(10) != 0 ? 70 : 600;
+  if (random.below(2) == 0) {
+    sample.text = random.awkward(most, kExtra);
+  } else {
+    std::vector<std::string> few(2 + random.below(6));
+    for (std::string& fragment : few)
+      fragment = random.below(4) == 0 ? random.one_of(kExtra) : random.awkward(1);
+    if (random.below(2) == 0) sample.text.assign(50 + random.below(14), '\n');
+    for (std::size_t left = random.below(most); left > 0; --left) sample.text += random.one_of(few);
+  }
+  const bool is_cut = random.below(4) == 0;
+  for (std::uint32_t begin = 0, at = 1; at <= sample.text.size(); ++at) {
+    if (at < sample.text.size() &&
+        (!is_cut || utf8::is_continuation(sample.text[at]) || random.below(9) != 0))
+      continue;
+    if (!is_cut || random.below(9) != 0) sample.ranges.push_back({begin, at});
+    begin = at;
+  }
+  return sample;
+}
+
+std::vector<std::string> words_of(const Steps& steps, const Sample& sample) {
   Buffer<char> padded;
-  append(padded, text);
+  append(padded, sample.text + sample.beyond);
   Pieces pieces;
-  pieces.text = {view(padded)};
-  if (!text.empty()) pieces.ranges.push_back({0, pieces.text.size()});
+  pieces.text = {view(padded).substr(0, sample.text.size())};
+  pieces.ranges.append(sample.ranges.data(), sample.ranges.size());
   for (const auto& step : steps) {
+    if (pieces.ranges.empty()) break;
     Buffer<Range> out;
     if (const tokload::Status status = step->split(pieces, out); !status)
       FAIL(status.error().what());
@@ -54,13 +92,13 @@ void check_against_regex(const std::vector<spec::PreTokenizer>& stages, std::siz
     slow.emplace_back(new Split(compile(stage.pattern).value(), stage.behavior, stage.invert));
   }
   testing::RandomText random(11);
-  for (int round = 0; round < 700; ++round) {
-    const std::string text = random.awkward(round % 2 == 0 ? 6 : 70);
-    const std::vector<std::string> expected = words_of(slow, text);
+  for (int round = 0; round < 1000; ++round) {
+    const Sample sample = draw_sample(random);
+    const std::vector<std::string> expected = words_of(slow, sample);
     testing::with_each_simd_path([&] {
-      if (words_of(fast, text) == expected) return;
+      if (words_of(fast, sample) == expected) return;
       INFO(plain.back().pattern.text);
-      REQUIRE(words_of(fast, text) == expected);
+      REQUIRE(words_of(fast, sample) == expected);
     });
   }
 }
@@ -77,6 +115,10 @@ TEST_CASE("scanners split as their patterns do") {
       split_on(R"( ?\p{L}+|\p{N}|)" + kSymbols + R"([\r\n/]*|\s+(?!\S)|\s+)"),
       split_on(cased(kEndings + "?") + R"(|\p{N}{1,3}|)" + kSymbols + R"([\r\n/]*|)" + kSpaces),
       split_on(cased("") + R"(|\p{N}|)" + kSymbols + R"([\r\n/]*|)" + kSpaces),
+      split_on(R"([\p{Han}]+|)" + cased(kEndings + "?", R"(&&[^\p{Han}])") + R"(|\p{N}{1,3}|)" +
+               kSymbols + R"([\r\n]*|)" + kSpaces),
+      split_on(kEndings + "|" + kLead + R"((?:\p{L}\p{M}*(?: \p{L}\p{M}*)*)+|\p{N}|)" + kSymbols +
+               R"([\r\n/]?|\s*[\r\n]|\s+(?!\S)|\s+)"),
       split_on(kDeepSeek),
       split_on(
           R"('(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s)",
@@ -97,6 +139,7 @@ TEST_CASE("a pattern that only resembles a family gets no scanner") {
                                      "'s|" + kLead + R"(\p{L}+|\p{N})" + end,
                                      start + R"(\p{N}|)" + kSymbols + R"([\r\n]*|\s++$|)" + kSpaces,
                                      kEndings + "|" + kLead + R"([\p{L}\p{M}]+|\p{N})" + end,
+                                     R"(\p{Han}+|)" + cased("") + R"(|\p{N})" + end,
                                      kEndings + "|" + cased("") + R"(|\p{N})" + end}) {
     INFO(pattern);
     CHECK_FALSE(FamilyRecognizer::recognize(parse({pattern, Syntax::Oniguruma}).value()));
@@ -116,6 +159,8 @@ TEST_CASE("splitting by class agrees with the regex engine") {
   check_against_regex({spec::WhitespaceSplit{}}, 1, {spaces});
   check_against_regex({spec::BertPreTokenizer{}}, 1, {spaces, split_on(R"([\p{P}!-/:-@\[-`{-~])")});
   check_against_regex({split_on(R"(\p{L}+)")}, 1, {split_on(R"(\p{L}+)")});
+  for (const char* led : {R"(\s?\p{L}+)", R"( ?[^\s.,]+)", R"([ a]?[a-z]+)"})
+    check_against_regex({split_on(led)}, 1, {split_on(led)});
 }
 
 }  // namespace scanner_test

@@ -5,8 +5,14 @@
 //   Block(const void*)      loads 64 bytes
 //   store(void*)
 //   bit<N>()                a mask with bit i set where byte i has bit N set
+//   planes()                all eight of those masks
 //   equal(byte), in(set)    a mask of the bytes that are equal to `byte`, or in `set`
-//   translate(table)        replaces each ASCII byte from a 128-byte table, and the others with 0
+//   translate(AsciiTable)   replaces each ASCII byte from a table, and the others with 0
+//   translate(LeadTable)    replaces each byte from a table, by its low six bits
+//   take_if_less(a, b, c)   takes the byte of block `c` wherever a's is less than b's, as signed
+//   Lanes                   a register of 64-bit numbers, for masks.hpp, and if it has several:
+//   any(lanes)              static: whether any bit of one is set
+//   move_up(a, b, to)       static: the last number of `a`, and then all but the last of `b`
 //   least(const uint32_t*)  static: the least of 64 numbers
 //   lowest(uint64_t)        static: the position of the lowest set bit, or anything for 0
 #pragma once
@@ -29,9 +35,13 @@
 #endif
 
 #if defined(__GNUC__)
-#define TOKLOAD_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define TOKLOAD_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define TOKLOAD_AVX512 \
+  __attribute__((      \
+      target("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")))
 #else
 #define TOKLOAD_AVX2
+#define TOKLOAD_AVX512
 #endif
 
 namespace tokload::TOKLOAD_DETAIL {
@@ -94,13 +104,22 @@ TOKLOAD_ALWAYS_INLINE unsigned find_in_seven(const std::uint32_t* numbers, std::
 namespace simd {
 
 inline constexpr std::size_t kBlock = 64;
+inline constexpr std::size_t kMostLanes = 8;
+
+// Only GCC and Clang have operators for registers.
+#if defined(__GNUC__)
+#define TOKLOAD_LANES(count) std::uint64_t __attribute__((vector_size(8 * (count))))
+#else
+#define TOKLOAD_LANES(count) std::uint64_t
+#endif
 
 /// What `translate` looks bytes up in.
-class AsciiTable {
+template <std::size_t Size>
+class ByteTable {
  public:
-  AsciiTable() = default;
-  explicit AsciiTable(const std::uint8_t* values) {
-    for (std::size_t at = 0; at < 128; ++at) {
+  ByteTable() = default;
+  explicit ByteTable(const std::uint8_t* values) {
+    for (std::size_t at = 0; at < Size; ++at) {
       values_[at] = values[at];
       steps_[at] = static_cast<std::uint8_t>(values[at] ^ (at < 16 ? 0 : values[at - 16]));
     }
@@ -110,11 +129,25 @@ class AsciiTable {
   [[nodiscard]] const std::uint8_t* steps() const { return steps_.data(); }
 
  private:
-  std::array<std::uint8_t, 128> values_{}, steps_{};
+  std::array<std::uint8_t, Size> values_{}, steps_{};
 };
+using AsciiTable = ByteTable<128>;
+using LeadTable = ByteTable<64>;  ///< Has a place for each first byte of a longer character.
+
+/// For each bit of a byte, the mask of the bytes that have it.
+using Planes = std::array<std::uint64_t, 8>;
+
+template <class Block>
+TOKLOAD_ALWAYS_INLINE Planes planes_one_by_one(const Block& block) {
+  return {block.template bit<0>(), block.template bit<1>(), block.template bit<2>(),
+          block.template bit<3>(), block.template bit<4>(), block.template bit<5>(),
+          block.template bit<6>(), block.template bit<7>()};
+}
 
 class Portable {
  public:
+  using Lanes = std::uint64_t;
+
   explicit Portable(const void* from) { std::memcpy(bytes_.data(), from, kBlock); }
   void store(void* to) const { std::memcpy(to, bytes_.data(), kBlock); }
 
@@ -122,6 +155,7 @@ class Portable {
   [[nodiscard]] std::uint64_t bit() const {
     return gather([](std::uint64_t word) { return word >> N; });
   }
+  [[nodiscard]] Planes planes() const { return planes_one_by_one(*this); }
   [[nodiscard]] std::uint64_t equal(std::uint8_t byte) const {
     return gather([byte](std::uint64_t word) { return bytes_equal_to(word, byte) >> 7; });
   }
@@ -133,6 +167,14 @@ class Portable {
   }
   void translate(const AsciiTable& table) {
     for (std::uint8_t& byte : bytes_) byte = byte < 128 ? table.values()[byte] : std::uint8_t{0};
+  }
+  void translate(const LeadTable& table) {
+    for (std::uint8_t& byte : bytes_) byte = table.values()[byte & 63];
+  }
+  void take_if_less(const Portable& a, const Portable& b, const Portable& from) {
+    for (std::size_t at = 0; at < kBlock; ++at) {
+      if ((a.bytes_[at] ^ 0x80) < (b.bytes_[at] ^ 0x80)) bytes_[at] = from.bytes_[at];
+    }
   }
   static unsigned lowest(std::uint64_t bits) { return lowest_bit(bits | std::uint64_t{1} << 63); }
   static std::uint32_t least(const std::uint32_t* numbers) {
@@ -159,6 +201,8 @@ class Portable {
 #if defined(TOKLOAD_HAS_AVX2)
 class Avx2 {
  public:
+  using Lanes = TOKLOAD_LANES(4);
+
   TOKLOAD_AVX2 explicit Avx2(const void* from)
       : low_(_mm256_loadu_si256(static_cast<const __m256i*>(from))),
         high_(_mm256_loadu_si256(static_cast<const __m256i*>(from) + 1)) {}
@@ -171,6 +215,7 @@ class Avx2 {
   [[nodiscard]] TOKLOAD_AVX2 std::uint64_t bit() const {
     return top_bits(_mm256_slli_epi16(low_, 7 - N), _mm256_slli_epi16(high_, 7 - N));
   }
+  [[nodiscard]] TOKLOAD_AVX2 Planes planes() const { return planes_one_by_one(*this); }
   [[nodiscard]] TOKLOAD_AVX2 std::uint64_t equal(std::uint8_t byte) const {
     return top_bits(_mm256_cmpeq_epi8(low_, all(byte)), _mm256_cmpeq_epi8(high_, all(byte)));
   }
@@ -180,6 +225,24 @@ class Avx2 {
   TOKLOAD_AVX2 void translate(const AsciiTable& table) {
     low_ = translated(low_, table);
     high_ = translated(high_, table);
+  }
+  TOKLOAD_AVX2 void translate(const LeadTable& table) {
+    low_ = translated(_mm256_and_si256(low_, all(63)), table);
+    high_ = translated(_mm256_and_si256(high_, all(63)), table);
+  }
+  TOKLOAD_AVX2 void take_if_less(const Avx2& a, const Avx2& b, const Avx2& from) {
+    low_ = _mm256_blendv_epi8(low_, from.low_, _mm256_cmpgt_epi8(b.low_, a.low_));
+    high_ = _mm256_blendv_epi8(high_, from.high_, _mm256_cmpgt_epi8(b.high_, a.high_));
+  }
+  TOKLOAD_AVX2 static bool any(const void* lanes) {
+    const __m256i bits = _mm256_loadu_si256(static_cast<const __m256i*>(lanes));
+    return _mm256_testz_si256(bits, bits) == 0;
+  }
+  TOKLOAD_AVX2 static void move_up(const void* a, const void* b, void* to) {
+    const __m256i first = _mm256_loadu_si256(static_cast<const __m256i*>(a)),
+                  second = _mm256_loadu_si256(static_cast<const __m256i*>(b));
+    const __m256i middle = _mm256_permute2x128_si256(first, second, 0x21);
+    _mm256_storeu_si256(static_cast<__m256i*>(to), _mm256_alignr_epi8(second, middle, 8));
   }
   TOKLOAD_AVX2 static unsigned lowest(std::uint64_t bits) { return to_u32(_tzcnt_u64(bits)); }
   TOKLOAD_AVX2 static std::uint32_t least(const std::uint32_t* numbers) {
@@ -214,10 +277,11 @@ class Avx2 {
     return _mm256_cmpeq_epi8(_mm256_and_si256(row, bit), bit);
   }
   /// XORs the steps of every row up to the byte's own; for later rows the index is negative.
-  TOKLOAD_AVX2 static __m256i translated(__m256i bytes, const AsciiTable& table) {
+  template <std::size_t Size>
+  TOKLOAD_AVX2 static __m256i translated(__m256i bytes, const ByteTable<Size>& table) {
     __m256i values = shuffle(table.steps(), bytes);
     TOKLOAD_UNROLL
-    for (std::size_t row = 16; row < 128; row += 16) {
+    for (std::size_t row = 16; row < Size; row += 16) {
       bytes = _mm256_subs_epi8(bytes, all(16));
       values = _mm256_xor_si256(values, shuffle(table.steps() + row, bytes));
     }
@@ -225,6 +289,90 @@ class Avx2 {
   }
 
   __m256i low_, high_;
+};
+
+/// AVX-512 with VBMI2: Ice Lake, Zen 4 and later, which do not slow their clocks for it.
+class Avx512 {
+ public:
+  using Lanes = TOKLOAD_LANES(kMostLanes);
+
+  TOKLOAD_AVX512 explicit Avx512(const void* from) : bytes_(_mm512_loadu_si512(from)) {}
+  TOKLOAD_AVX512 void store(void* to) const { _mm512_storeu_si512(to, bytes_); }
+
+  template <int N>
+  [[nodiscard]] TOKLOAD_AVX512 std::uint64_t bit() const {
+    return N == 7 ? _mm512_movepi8_mask(bytes_) : _mm512_test_epi8_mask(bytes_, all(1U << N));
+  }
+  [[nodiscard]] TOKLOAD_AVX512 Planes planes() const { return planes_one_by_one(*this); }
+  [[nodiscard]] TOKLOAD_AVX512 std::uint64_t equal(std::uint8_t byte) const {
+    return _mm512_cmpeq_epi8_mask(bytes_, all(byte));
+  }
+  [[nodiscard]] TOKLOAD_AVX512 std::uint64_t in(const ByteSet& set) const {
+    const __m512i row = _mm512_or_si512(
+        shuffle(set.rows(), bytes_), shuffle(set.rows() + 16, _mm512_xor_si512(bytes_, all(0x80))));
+    const __m512i powers = _mm512_set1_epi64(static_cast<long long>(0x8040201008040201));
+    return _mm512_test_epi8_mask(
+        row, _mm512_shuffle_epi8(powers, _mm512_and_si512(_mm512_srli_epi16(bytes_, 4), all(7))));
+  }
+  TOKLOAD_AVX512 void translate(const AsciiTable& table) {
+    bytes_ = _mm512_maskz_permutex2var_epi8(~bit<7>(), _mm512_loadu_si512(table.values()), bytes_,
+                                            _mm512_loadu_si512(table.values() + 64));
+  }
+  TOKLOAD_AVX512 void translate(const LeadTable& table) {
+    bytes_ = _mm512_maskz_permutexvar_epi8(kEveryByte, bytes_, _mm512_loadu_si512(table.values()));
+  }
+  TOKLOAD_AVX512 void take_if_less(const Avx512& a, const Avx512& b, const Avx512& from) {
+    bytes_ = _mm512_mask_mov_epi8(bytes_, _mm512_cmplt_epi8_mask(a.bytes_, b.bytes_), from.bytes_);
+  }
+  TOKLOAD_AVX512 static bool any(const void* lanes) {
+    const __m512i bits = _mm512_loadu_si512(lanes);
+    return _mm512_test_epi32_mask(bits, bits) != 0;
+  }
+  TOKLOAD_AVX512 static void move_up(const void* a, const void* b, void* to) {
+    _mm512_storeu_si512(
+        to, _mm512_maskz_alignr_epi64(0xFF, _mm512_loadu_si512(b), _mm512_loadu_si512(a), 7));
+  }
+  TOKLOAD_AVX512 static unsigned lowest(std::uint64_t bits) { return Avx2::lowest(bits); }
+  TOKLOAD_AVX512 static std::uint32_t least(const std::uint32_t* numbers) {
+    return Avx2::least(numbers);
+  }
+
+  /// Only this type has it: writes `base` plus the position of each set bit, twice over, as 32-bit
+  /// numbers. Up to 24 pairs more are overwritten.
+  TOKLOAD_AVX512 static void write_positions_twice(std::uint64_t bits, std::uint32_t base,
+                                                   void* to) {
+    const __m512i each_byte = _mm512_set_epi64(
+        0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+        0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+    const __m512i positions = _mm512_mask_compress_epi8(each_byte, bits, each_byte);
+    const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
+    __m512i picks = _mm512_set_epi32(7, 7, 6, 6, 5, 5, 4, 4, 3, 3, 2, 2, 1, 1, 0, 0);
+    auto* eights = static_cast<char*>(to);
+    // Three rounds hold the words of nearly every block, so the loop's branch is predictable.
+    for (int left = static_cast<int>(count_bits(bits));;) {
+      TOKLOAD_UNROLL
+      for (int round = 0; round < 3; ++round, eights += kBlock) {
+        const __m512i picked = _mm512_maskz_permutexvar_epi8(0x1111111111111111, picks, positions);
+        _mm512_storeu_si512(eights, _mm512_add_epi32(picked, bases));
+        picks = _mm512_add_epi32(picks, _mm512_set1_epi32(8));
+      }
+      if ((left -= 24) <= 0) break;
+    }
+  }
+
+ private:
+  /// The forms without a mask draw false warnings from GCC 12.
+  static constexpr std::uint64_t kEveryByte = ~std::uint64_t{0};
+
+  TOKLOAD_AVX512 static __m512i all(std::uint8_t byte) {
+    return _mm512_set1_epi8(static_cast<char>(byte));
+  }
+  TOKLOAD_AVX512 static __m512i shuffle(const void* row, __m512i indices) {
+    const __m128i entries = _mm_loadu_si128(static_cast<const __m128i*>(row));
+    return _mm512_shuffle_epi8(_mm512_maskz_broadcast_i32x4(0xFFFF, entries), indices);
+  }
+
+  __m512i bytes_;
 };
 
 inline bool cpu_has_avx2() {
@@ -239,17 +387,53 @@ inline bool cpu_has_avx2() {
   return system_saves_ymm && (extended[1] >> 5 & 1) != 0 && (extended[1] >> 8 & 1) != 0;
 #endif
 }
+
+inline bool cpu_has_avx512() {
+  if (!cpu_has_avx2()) return false;
+#if defined(__GNUC__)
+  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+#else
+  int extended[4];
+  __cpuidex(extended, 7, 0);
+  const bool system_saves_zmm = (_xgetbv(0) & 0xE0) == 0xE0;
+  const bool has_bw_and_vl = to_u32(extended[1]) >> 30 == 3;
+  const bool has_both_vbmi = (extended[2] & 0x42) == 0x42;
+  return system_saves_zmm && has_bw_and_vl && has_both_vbmi;
+#endif
+}
 #endif
 
 #if defined(TOKLOAD_HAS_NEON)
 class Neon {
  public:
+  using Lanes = TOKLOAD_LANES(2);
+
   explicit Neon(const void* from) : bytes_(vld1q_u8_x4(static_cast<const std::uint8_t*>(from))) {}
   void store(void* to) const { vst1q_u8_x4(static_cast<std::uint8_t*>(to), bytes_); }
 
   template <int N>
   [[nodiscard]] std::uint64_t bit() const {
     return gather([](uint8x16_t bytes) { return vtstq_u8(bytes, vdupq_n_u8(1U << N)); });
+  }
+  /// Transposes the bits in three rounds, for a third of the work of eight calls of `bit`.
+  [[nodiscard]] Planes planes() const {
+    const uint8x16x2_t front = trade<1>(bytes_.val[0], bytes_.val[1]),
+                       back = trade<1>(bytes_.val[2], bytes_.val[3]);
+    const uint8x16x2_t even = trade<2>(front.val[0], back.val[0]),
+                       odd = trade<2>(front.val[1], back.val[1]);
+    const uint8x16x2_t low = trade<4>(even.val[0], odd.val[0]),
+                       high = trade<4>(even.val[1], odd.val[1]);
+    Planes planes;
+    const auto take = [&planes](std::size_t first, uint8x16_t two) {
+      planes[first] = vgetq_lane_u64(vreinterpretq_u64_u8(two), 0);
+      planes[first + 1] = vgetq_lane_u64(vreinterpretq_u64_u8(two), 1);
+    };
+    take(0, low.val[0]);
+    take(2, high.val[0]);
+    take(4, low.val[1]);
+    take(6, high.val[1]);
+    return planes;
   }
   [[nodiscard]] std::uint64_t equal(std::uint8_t byte) const {
     return gather([byte](uint8x16_t bytes) { return vceqq_u8(bytes, vdupq_n_u8(byte)); });
@@ -264,9 +448,29 @@ class Neon {
   void translate(const AsciiTable& table) {
     const uint8x16x4_t low = vld1q_u8_x4(table.values());
     const uint8x16x4_t high = vld1q_u8_x4(table.values() + 64);
+    TOKLOAD_UNROLL
     for (uint8x16_t& bytes : bytes_.val) {
       bytes = vqtbx4q_u8(vqtbl4q_u8(low, bytes), high, vsubq_u8(bytes, vdupq_n_u8(64)));
     }
+  }
+  void translate(const LeadTable& table) {
+    const uint8x16x4_t values = vld1q_u8_x4(table.values());
+    TOKLOAD_UNROLL
+    for (uint8x16_t& bytes : bytes_.val)
+      bytes = vqtbl4q_u8(values, vandq_u8(bytes, vdupq_n_u8(63)));
+  }
+  void take_if_less(const Neon& a, const Neon& b, const Neon& from) {
+    TOKLOAD_UNROLL
+    for (int at = 0; at < 4; ++at) {
+      const uint8x16_t less =
+          vcltq_s8(vreinterpretq_s8_u8(a.bytes_.val[at]), vreinterpretq_s8_u8(b.bytes_.val[at]));
+      bytes_.val[at] = vbslq_u8(less, from.bytes_.val[at], bytes_.val[at]);
+    }
+  }
+  static bool any(const void* lanes) { return vmaxvq_u32(load<uint32x4_t>(lanes)) != 0; }
+  static void move_up(const void* a, const void* b, void* to) {
+    const uint64x2_t moved = vextq_u64(load<uint64x2_t>(a), load<uint64x2_t>(b), 1);
+    std::memcpy(to, &moved, sizeof moved);
   }
   static unsigned lowest(std::uint64_t bits) { return Portable::lowest(bits); }
   static std::uint32_t least(const std::uint32_t* numbers) {
@@ -279,6 +483,16 @@ class Neon {
 
  private:
   static uint8x16_t powers() { return vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)); }
+
+  /// Of 32 bytes, each pair of neighbours trades groups of `Bits` bits: the first result gets the
+  /// even groups of both, and the second the odd ones.
+  template <int Bits>
+  static uint8x16x2_t trade(uint8x16_t front, uint8x16_t back) {
+    const uint8x16_t first = vuzp1q_u8(front, back), second = vuzp2q_u8(front, back);
+    const uint8x16_t even = vdupq_n_u8(Bits == 1 ? 0x55 : Bits == 2 ? 0x33 : 0x0F);
+    return {{vbslq_u8(even, first, vshlq_n_u8(second, Bits)),
+             vbslq_u8(even, vshrq_n_u8(first, Bits), second)}};
+  }
 
   /// Collects one bit from each byte of `test(bytes)`, which is all ones or all zeros.
   template <class Test>
@@ -294,10 +508,18 @@ class Neon {
 
 /// Set by tests, to run the portable primitives on a CPU that has better ones.
 inline std::atomic<bool> force_portable{false};
+/// Likewise, to run AVX2 on a CPU that has AVX-512.
+inline std::atomic<bool> forbid_avx512{false};
 
 #if defined(TOKLOAD_HAS_AVX2)
 // False until initialised, which is safe: a static constructor that encodes runs portable code.
 inline const bool kHasAvx2 = cpu_has_avx2();
+inline const bool kHasAvx512 = cpu_has_avx512();
+
+template <class Kernel, class... Args>
+TOKLOAD_AVX512 TOKLOAD_FLATTEN auto run_avx512(Args&&... args) {
+  return Kernel::template run<Avx512>(static_cast<Args&&>(args)...);
+}
 
 template <class Kernel, class... Args>
 TOKLOAD_AVX2 TOKLOAD_FLATTEN auto run_avx2(Args&&... args) {
@@ -322,6 +544,18 @@ auto run(Args&&... args) {
 #endif
   }
   return run_portable<PortableKernel>(static_cast<Args&&>(args)...);
+}
+
+/// As `run`, but with AVX-512 too. That is one more copy of the kernel, so it is for those that
+/// gain.
+template <class Kernel, class PortableKernel = Kernel, class... Args>
+auto run_widest(Args&&... args) {
+#if defined(TOKLOAD_HAS_AVX2)
+  if (kHasAvx512 && !forbid_avx512.load(std::memory_order_relaxed) &&
+      !force_portable.load(std::memory_order_relaxed))
+    return run_avx512<Kernel>(static_cast<Args&&>(args)...);
+#endif
+  return run<Kernel, PortableKernel>(static_cast<Args&&>(args)...);
 }
 
 struct FindKernel {

@@ -1,80 +1,60 @@
 #pragma once
 
-#include "tokload/detail/stages/pre_tokenizers/char_flags.hpp"
-#include "tokload/detail/stages/pre_tokenizers/pre_tokenizer.hpp"
+#include "tokload/detail/stages/pre_tokenizers/word_bounds.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
 /// Splits by the class of each character: Whitespace, WhitespaceSplit, BertPreTokenizer, Digits,
-/// Punctuation and CharDelimiterSplit. Characters in no class stay together.
+/// Punctuation, CharDelimiterSplit, and patterns such as " ?[a-z]+". Characters in no class stay
+/// together.
 class ClassSplit final : public PreTokenizer {
  public:
   struct Classes {
     CharSet dropped;
     CharSet alone;    ///< Each is a piece.
     CharSet grouped;  ///< Each run is a piece.
+    CharSet leaders;  ///< One of these, if not grouped itself, goes with a run that follows it.
   };
 
   explicit ClassSplit(const Classes& classes)
-      : flags_({classes.dropped, classes.alone, classes.grouped}) {}
+      : flags_(
+            {~classes.dropped, classes.alone, classes.grouped, classes.leaders - classes.grouped}),
+        drops_(!classes.dropped.empty()) {}
 
   Status split(Pieces& pieces, Buffer<Range>& out) const override {
-    simd::run<ClassSplit>(flags_, pieces, out);
+    WordBounds bounds(pieces, drops_);
+    bounds.mark<Rules>(flags_, NoOptions{});
+    bounds.append_words(out);
     return {};
   }
 
-  template <class Block>
-  static TOKLOAD_ALWAYS_INLINE void run(const CharFlags& flags, const Pieces& pieces,
-                                        Buffer<Range>& out) {
-    for (const Range piece : pieces.ranges) {
-      // The classes of the byte before the block; `kept` also says that a piece is open.
-      std::uint64_t kept_before = 0, alone_before = 0, grouped_before = 0;
-      std::uint32_t open = 0;
-      for (std::uint32_t base = piece.begin; base < piece.end;) {
-        const auto block = flags.classify<Block>(pieces.text[{base, piece.end}]);
-        const unsigned size =
-            piece.end - base < simd::kBlock ? piece.end - base : highest_bit(~block.continuations);
-        const std::uint64_t kept = ~block.template in_set<0>();
-        const std::uint64_t alone = block.template in_set<1>(),
-                            grouped = block.template in_set<2>();
-        const std::uint64_t after_kept = kept << 1 | kept_before;
-        const std::uint64_t borders = low_bits(size) & ~block.continuations &
-                                      ((kept ^ after_kept) | alone | alone << 1 | alone_before |
-                                       (grouped ^ (grouped << 1 | grouped_before)));
-
-        Range* const ranges = out.room(2 * simd::kBlock);
-        ranges->begin = open;
-        write<Block>(borders & kept, base, ranges + kept_before, &Range::begin);
-        const unsigned ended = write<Block>(borders & after_kept, base, ranges, &Range::end);
-        out.set_end(ranges + ended);
-        open = ranges[ended].begin;
-
-        kept_before = kept >> (size - 1) & 1;
-        alone_before = alone >> (size - 1) & 1;
-        grouped_before = grouped >> (size - 1) & 1;
-        base += size;
-      }
-      if (kept_before != 0) out.push_back({open, piece.end});
-    }
-  }
-
  private:
-  /// Writes the position of each set bit, and a few more, to one field of `ranges`.
+  enum Set : std::uint8_t { kKept, kAlone, kGrouped, kLeader };
+  struct NoOptions {};
+
   template <class Block>
-  static TOKLOAD_ALWAYS_INLINE unsigned write(std::uint64_t bits, std::uint32_t base, Range* ranges,
-                                              std::uint32_t Range::* field) {
-    constexpr unsigned kRun = 16;
-    const unsigned count = count_bits(bits);
-    for (unsigned done = 0; done < count; done += kRun) {
-      TOKLOAD_UNROLL
-      for (unsigned i = 0; i < kRun; ++i, bits &= bits - 1) {
-        ranges[done + i].*field = base + Block::lowest(bits);
-      }
+  class Rules {
+   public:
+    explicit Rules(NoOptions /*options*/) {}
+
+    TOKLOAD_ALWAYS_INLINE Marks<Block> next(const Classified<Block>& text,
+                                            const Masks<Block>& fences) {
+      const ByteRuns<Block> alone = alone_.track(text.sets[kAlone], fences),
+                            grouped = grouped_.track(text.sets[kGrouped], fences);
+      Marks<Block> marks;
+      marks.dropped = ~text.sets[kKept];
+      marks.led = grouped.bytes & leader_.track(text.sets[kLeader], fences).next;
+      marks.starts = fences | ((alone.bytes | alone.next | (grouped.borders() & ~marks.led)) &
+                               ~text.continuations.bytes);
+      return marks;
     }
-    return count;
-  }
+
+   private:
+    RunTracker<Block> alone_, grouped_, leader_;
+  };
 
   CharFlags flags_;
+  bool drops_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -60,8 +60,8 @@ class PreTokenizerMaker {
     return {};
   }
   TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
-                                       const CharSet& grouped) {
-    return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped});
+                                       const CharSet& grouped, const CharSet& leaders = {}) {
+    return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped, leaders});
   }
 
   Status push_metaspace(const Metaspace::Options& options) {
@@ -155,6 +155,8 @@ class PreTokenizerMaker {
     } else if (single && isolates) {
       TOKLOAD_TRY(push_classes({}, tree.set, {}));
       cut_first_ = {1, tree.set, {}, 1};
+    } else if (const CharSet* leaders = FamilyRecognizer::leaders_of(tree); leaders && isolates) {
+      TOKLOAD_TRY(push_classes({}, {}, tree.children[1].child().set, *leaders));
     } else {
       TOKLOAD_ASSIGN(Regex regex, Regex::compile(tree));
       TOKLOAD_TRY(push<Split>(std::move(regex), behavior, invert));
@@ -171,7 +173,7 @@ class PreTokenizerMaker {
       family.digits = cut_first_.digits;
       family.digit_group = cut_first_.digit_group;
       family.punctuation = family.punctuation - family.digits;
-      family.islands = cut_first_.islands;
+      if (!cut_first_.islands.empty()) family.islands = cut_first_.islands;
     }
     return push<Scanner>(std::move(family));
   }
@@ -183,7 +185,7 @@ class PreTokenizerMaker {
         (digits != unicode::numeric(edition_) && digits != *unicode::property("N")))
       return false;
     if (family.words != SplitFamily::Words::DeepSeek)
-      return cut_first_.digit_group == 1 && islands.empty();
+      return cut_first_.digit_group == 1 && islands.empty() && family.islands.empty();
     return (islands & (digits | family.spaces | CharSet(0, 0x7F))).empty();
   }
 

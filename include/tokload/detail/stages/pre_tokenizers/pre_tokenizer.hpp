@@ -15,8 +15,14 @@ struct Pieces {
   bool opens_input = false;
   bool tracks_origins = false;
 
-  Buffer<Range> matches;  ///< For a stage's own use.
+  // For a stage's own use.
+  Buffer<Range> matches;
+  Buffer<std::uint64_t> bits;
   TextBuffers buffers;
+
+  [[nodiscard]] std::size_t bytes_held() const {
+    return sum_of_bytes(ranges, matches, bits, buffers);
+  }
 
   /// For assertions: no range is empty, overlaps the one before, or passes the end of the text.
   [[nodiscard]] bool are_in_order() const {
@@ -36,7 +42,8 @@ class PreTokenizer {
  public:
   virtual ~PreTokenizer() = default;
 
-  /// Appends to `out` what becomes of each of `pieces.ranges`. May replace `pieces.text`.
+  /// Appends to `out` what becomes of each of `pieces.ranges`, of which there are some. May replace
+  /// `pieces.text`.
   virtual Status split(Pieces& pieces, Buffer<Range>& out) const = 0;
 };
 

@@ -34,6 +34,18 @@ class FamilyRecognizer {
     return is_run ? &pattern.child().set : nullptr;
   }
 
+  /// The first set of a pattern such as " ?[a-z]+".
+  static const CharSet* leaders_of(const regex::Tree& pattern) {
+    if (pattern.kind != regex::Kind::Sequence || pattern.children.size() != 2 ||
+        run_of(pattern.children[1], regex::kUnbounded) == nullptr)
+      return nullptr;
+    const regex::Tree& first = pattern.children[0];
+    const bool is_optional = first.kind == regex::Kind::Repeat &&
+                             first.greed == regex::Greed::Greedy && first.min == 0 &&
+                             first.max == 1 && first.child().kind == regex::Kind::Set;
+    return is_optional ? &first.child().set : nullptr;
+  }
+
  private:
   using Tree = regex::Tree;
   using Words = SplitFamily::Words;
@@ -65,9 +77,13 @@ class FamilyRecognizer {
   }
   static CharSet set_of(std::string_view pattern) { return tree_of(pattern).set; }
 
-  /// Passes the next alternative if it is `pattern`.
-  bool take(std::string_view pattern) {
-    if (next_ == choices_.size() || choices_[next_] != tree_of(pattern)) return false;
+  /// Passes the next alternative if it is `pattern`, with `sets` in its repeats after the first.
+  bool take(std::string_view pattern, std::initializer_list<const CharSet*> sets = {}) {
+    if (next_ == choices_.size()) return false;
+    Tree known = tree_of(pattern);
+    std::size_t repeat = 1;
+    for (const CharSet* set : sets) known.children[repeat++].children[0].set = *set;
+    if (choices_[next_] != known) return false;
     ++next_;
     return true;
   }
@@ -129,6 +145,10 @@ class FamilyRecognizer {
     if (take(R"( ?\p{L}+)")) return set_words(Words::Gpt2, R"(\p{L})");
     if (take(R"([^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+)"))
       return set_words(Words::Llama3, R"([\p{L}\p{M}])");
+    if (take(R"([^\r\n\p{L}\p{N}]?(?:\p{L}\p{M}*(?: \p{L}\p{M}*)*)+)")) {
+      marks_ = set_of(R"(\p{M})");
+      return set_words(Words::Phrases, R"([\p{L}\p{M}])");
+    }
     if (next_ != 0) return false;
     if (take(R"([!-/:-@\[-`{-~][A-Za-z]+)")) {
       return take(R"([^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+)") &&
@@ -138,26 +158,29 @@ class FamilyRecognizer {
   }
 
   TOKLOAD_COLD bool read_cased_words() {
-    if (choices_.size() < 2) return false;
-    if (choices_[0].children.size() == 4 && choices_[1].children.size() == 4) {
-      const Tree& ending = choices_[0].children[3];
+    if (take(R"(\p{Han}+)")) family_.islands = set_of(R"(\p{Han})");
+    if (choices_.size() < next_ + 2) return false;
+    std::vector<Tree>&first = choices_[next_].children, &second = choices_[next_ + 1].children;
+    if (first.size() == 4 && second.size() == 4) {
+      const Tree& ending = first[3];
       const bool optional = ending.kind == regex::Kind::Repeat &&
                             ending.greed != regex::Greed::Lazy && ending.min == 0 &&
                             ending.max == 1;
-      if (!optional || ending != choices_[1].children[3]) return false;
+      if (!optional || ending != second[3]) return false;
       family_.contractions = contractions_of(ending.child());
       if (family_.contractions == Contractions::None) return false;
-      choices_[0].children.pop_back();
-      choices_[1].children.pop_back();
+      first.pop_back();
+      second.pop_back();
     }
-    if (!take(R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)") ||
-        !take(R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]+[\p{Ll}\p{Lm}\p{Lo}\p{M}]*)")) {
-      return false;
-    }
+    family_.words = Words::Cased;
+    family_.letters = set_of(R"([\p{L}\p{M}])") - family_.islands;
     family_.capitals = set_of(R"([\p{Lu}\p{Lt}])");
-    family_.caseless = set_of(R"([\p{Lm}\p{Lo}\p{M}])");
-    family_.marks = set_of(R"(\p{M})");
-    return set_words(Words::Cased, R"([\p{L}\p{M}])");
+    family_.caseless = set_of(R"([\p{Lm}\p{Lo}\p{M}])") - family_.islands;
+    marks_ = set_of(R"(\p{M})");
+    const CharSet upper = family_.capitals | family_.caseless,
+                  lower = family_.letters - family_.capitals;
+    return take(R"([^\r\n\p{L}\p{N}]?U*w+)", {&upper, &lower}) &&
+           take(R"([^\r\n\p{L}\p{N}]?U+w*)", {&upper, &lower});
   }
 
   bool set_words(Words words, std::string_view letters) {
@@ -181,16 +204,13 @@ class FamilyRecognizer {
     family_.punctuation =
         family_.words == Words::DeepSeek
             ? set_of(R"([\p{P}\p{S}])")
-            : ~(family_.spaces | family_.digits | family_.letters) | family_.marks;
+            : ~(family_.spaces | family_.digits | set_of(R"(\p{L})") | family_.letters) | marks_;
     for (const auto& [tail, pattern] :
          {std::pair{Tail::Newlines, R"( ?x+[\r\n]*)"},
-          std::pair{Tail::NewlinesAndSlashes, R"( ?x+[\r\n/]*)"}, std::pair{Tail::None, " ?x+"}}) {
-      Tree known = tree_of(pattern);
-      known.children[1].children[0].set = family_.punctuation;
-      if (next_ == choices_.size() || choices_[next_] != known) continue;
+          std::pair{Tail::NewlinesAndSlashes, R"( ?x+[\r\n/]*)"},
+          std::pair{Tail::OneNewline, R"( ?x+[\r\n/]?)"}, std::pair{Tail::None, " ?x+"}}) {
       family_.tail = tail;
-      ++next_;
-      return true;
+      if (take(pattern, {&family_.punctuation})) return true;
     }
     return false;
   }
@@ -204,6 +224,7 @@ class FamilyRecognizer {
   std::vector<Tree> choices_;
   std::size_t next_ = 0;
   SplitFamily family_;
+  CharSet marks_;  ///< Letters that are punctuation too.
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -6,32 +6,45 @@
 namespace tokload::TOKLOAD_DETAIL {
 
 /// A SplitFamily read a character at a time: the plain statement of what the scanner computes, and
-/// what it uses where a block does not settle a word.
+/// what it uses where masks do not settle a word.
 class WordRules {
  public:
-  /// Bits of CharFlags. The families that need bits 1 and 2 need them for different things.
+  /// Bits of CharFlags. The last two tell characters of one class apart, and have a name for each.
   enum Bit : std::uint8_t {
     kLetter = 0,
-    kCapital = 1,
-    kAsciiLetter = 1,
-    kCaseless = 2,
-    kIsland = 2,
-    kDigit = 3,
-    kSpace = 4,
-    kNewline = 5,
-    kPunctuation = 6,
-    kMark = 7,
+    kDigit = 1,
+    kSpace = 2,
+    kPunctuation = 3,
+    kNewline = 4,
+    kIsland = 5,
+
+    kCapital = 6,      ///< Of letters, with Words::Cased.
+    kAsciiLetter = 6,  ///< Of letters, otherwise.
+    kBlank = 6,        ///< Of spaces: U+0020.
+    kApostrophe = 6,   ///< Of punctuation.
+
+    kCaseless = 7,  ///< Of letters.
+    kSlash = 7,     ///< Of punctuation.
   };
 
   TOKLOAD_COLD explicit WordRules(SplitFamily family)
       : family_(std::move(family)),
-        flags_({family_.letters, cased() ? family_.capitals : CharSet('A', 'Z') | CharSet('a', 'z'),
-                cased() ? family_.caseless : family_.islands, family_.digits, family_.spaces,
-                CharSet::of("\r\n"), family_.punctuation - family_.letters, family_.marks}) {}
+        flags_({family_.letters, family_.digits, family_.spaces, family_.punctuation,
+                CharSet::of("\r\n"), family_.islands,
+                (cased() ? family_.capitals : CharSet('A', 'Z') | CharSet('a', 'z')) |
+                    CharSet::of(" '"),
+                family_.caseless | CharSet::of("/")}) {}
 
   [[nodiscard]] const SplitFamily& family() const { return family_; }
   [[nodiscard]] const CharFlags& flags() const { return flags_; }
   [[nodiscard]] bool cased() const { return family_.words == SplitFamily::Words::Cased; }
+
+  [[nodiscard]] bool starts_with_letter(std::string_view text) const {
+    return (flags_.of(utf8::decode(text.data()).code) & bit(kLetter)) != 0;
+  }
+  [[nodiscard]] bool ends_with_space(std::string_view text) const {
+    return (flags_.of(utf8::decode_before(text, text.size()).code) & bit(kSpace)) != 0;
+  }
 
   /// The size of the contraction at the start of `rest`, or 0.
   [[nodiscard]] TOKLOAD_NOINLINE std::uint32_t contraction(std::string_view rest) const {
@@ -49,14 +62,15 @@ class WordRules {
   /// The size of the first word of `rest`, which is not empty.
   [[nodiscard]] TOKLOAD_NOINLINE std::uint32_t first_word(std::string_view rest) const {
     const Reader reader(*this, rest);
+    if (cased() && reader.is(0, bit(kIsland))) return reader.skip(0, bit(kIsland));
     if (reader.is(0, bit(kDigit))) return reader.skip(0, bit(kDigit), family_.digit_group);
     if (const std::uint32_t size = cased() ? 0 : contraction(rest)) return size;
-    if (const std::uint32_t size = cased() ? cased_word(reader) : word(reader)) return size;
+    if (const std::uint32_t size = word(reader)) return size;
 
     const std::uint32_t body = rest[0] == ' ' ? 1 : 0;
     if (family_.space_leads_digits && reader.is(body, bit(kDigit)))
       return reader.skip(body, bit(kDigit));
-    if (reader.is(body, bit(kPunctuation) | bit(kMark))) return punctuation(reader, body);
+    if (reader.is(body, bit(kPunctuation))) return punctuation(reader, body);
     return reader.is(0, bit(kSpace)) ? white_space(reader) : unmatched(reader);
   }
 
@@ -77,7 +91,8 @@ class WordRules {
 
     [[nodiscard]] bool is(std::uint32_t at, unsigned any_of) const {
       if (at == text.size()) return (any_of & kEnd) != 0;
-      const unsigned flags = flags_.of(utf8::decode(&text[at]).code);
+      unsigned flags = flags_.of(utf8::decode(&text[at]).code);
+      if ((flags & bit(kLetter)) == 0) flags &= ~(bit(kCapital) | bit(kCaseless));
       if ((flags & fences_) != side_) return (any_of & kEnd) != 0;
       const bool unmatched =
           (flags & (bit(kLetter) | bit(kDigit) | bit(kSpace) | bit(kPunctuation))) == 0;
@@ -101,6 +116,8 @@ class WordRules {
 
   [[nodiscard]] std::uint32_t word(const Reader& reader) const {
     using Words = SplitFamily::Words;
+    if (family_.words == Words::Cased) return cased_word(reader);
+    if (family_.words == Words::Phrases) return phrase(reader);
     if (reader.is(0, bit(kLetter))) return reader.skip(0, bit(kLetter));
     const std::uint32_t body = reader.next(0);
     if (!reader.is(body, bit(kLetter)) || reader.is(0, bit(kNewline))) return 0;
@@ -110,6 +127,18 @@ class WordRules {
                                                              : 0;
     }
     return reader.skip(body, bit(kLetter));
+  }
+
+  static std::uint32_t phrase(const Reader& reader) {
+    const auto is_letter = [&reader](std::uint32_t at) {
+      return reader.is(at, bit(kLetter)) && !reader.is(at, bit(kPunctuation));
+    };
+    std::uint32_t at = is_letter(0) || reader.is(0, bit(kNewline)) ? 0 : reader.next(0);
+    if (!is_letter(at)) return 0;
+    do {
+      at = reader.skip(reader.next(at), bit(kLetter));
+    } while (!reader.is(at, Reader::kEnd) && reader.text[at] == ' ' && is_letter(at + 1));
+    return at;
   }
 
   [[nodiscard]] std::uint32_t cased_word(const Reader& reader) const {
@@ -130,8 +159,9 @@ class WordRules {
   }
 
   [[nodiscard]] std::uint32_t punctuation(const Reader& reader, std::uint32_t at) const {
-    at = reader.skip(at, bit(kPunctuation) | bit(kMark));
+    at = reader.skip(at, bit(kPunctuation));
     if (family_.tail == SplitFamily::Tail::None) return at;
+    if (family_.tail == SplitFamily::Tail::OneNewline) return reader.skip(at, bit(kNewline), 1);
     const bool slashes = family_.tail == SplitFamily::Tail::NewlinesAndSlashes;
     while (reader.is(at, bit(kNewline)) ||
            (slashes && at < reader.text.size() && reader.text[at] == '/'))
