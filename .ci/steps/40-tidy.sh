@@ -16,6 +16,13 @@ flags=(-std=c++17 -I. -Iinclude -Itests -DTOKLOAD_COMPILE_ONCE -DTOKLOAD_WITH_RE
 "${tidy[@]}" "$unit" $(git ls-files {tests/fuzz,bench,examples}/'*.cpp' ':!examples/embed.cpp') \
   -- "${flags[@]}"
 
+# The Python binding, as one unit. Python's and nanobind's macros are not ours to mend.
+unit=$TOKLOAD_CI_OUT/binding.cpp
+git ls-files 'bindings/python/src/*.cpp' | sed 's/.*/#include "&"/' >"$unit"
+clang-tidy --quiet --config-file=.clang-tidy --header-filter=bindings/python/ "$unit" -- \
+  "${flags[@]}" -Itools -isystem "$(python -m nanobind --include_dir)" \
+  -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+
 # That example needs the headers of ONNX Runtime.
 if command -v micromamba >/dev/null; then
   prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/onnxruntime

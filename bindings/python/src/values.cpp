@@ -1,17 +1,27 @@
 #include "values.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <string>
 
 #include "tokload/api/limits.hpp"
+#include "tokload/detail/support/bits.hpp"
 
 namespace tokload::python {
 namespace {
 
 /// Guarded by the GIL. Its pages take no memory until they are used.
 std::array<PyObject*, limits::kTokens> shared_ints;
+
+/// Of a number below limits::kTokens.
+TOKLOAD_ALWAYS_INLINE PyObject* borrow_int(std::size_t number) {
+  PyObject*& shared = shared_ints[number];
+  if (TOKLOAD_UNLIKELY(shared == nullptr))
+    shared = checked(PyLong_FromSize_t(number)).release().ptr();
+  return shared;
+}
 
 [[noreturn]] void raise_no_such_id(const std::string& id) {
   throw Error(ErrorCode::InvalidArgument, "the id " + id + " is out of range");
@@ -97,14 +107,29 @@ void append_ids(nb::handle iterable, std::vector<TokenId>& ids) {
 
 nb::object shared_int(std::size_t number) {
   if (number >= shared_ints.size()) return checked(PyLong_FromSize_t(number));
-  PyObject*& shared = shared_ints[number];
-  if (shared == nullptr) shared = checked(PyLong_FromSize_t(number)).release().ptr();
-  return nb::borrow(shared);
+  return nb::borrow(borrow_int(number));
 }
 
 nb::object list_of_ids(Span<const TokenId> ids) {
-  return make_list(ids.size(),
-                   [ids](std::size_t at) { return shared_int(static_cast<std::size_t>(ids[at])); });
+  // Counting a reference writes to its int, which is seldom in the CPU's cache. So a block's ints
+  // are all fetched first, and the waits overlap.
+  constexpr std::size_t kBlock = 512;
+  nb::object list = checked(PyList_New(static_cast<Py_ssize_t>(ids.size())));
+  PyObject** const items = PySequence_Fast_ITEMS(list.ptr());
+  for (std::size_t start = 0; start < ids.size(); start += kBlock) {
+    const std::size_t count = std::min(kBlock, ids.size() - start);
+    PyObject* block[kBlock];
+    for (std::size_t at = 0; at < count; ++at) {
+      const auto id = static_cast<std::size_t>(ids[start + at]);
+      // A caller's pad id can be any number.
+      if (TOKLOAD_UNLIKELY(id >= shared_ints.size()))
+        return make_list(ids.size(), [ids](std::size_t each) { return nb::cast(ids[each]); });
+      block[at] = borrow_int(id);
+      detail::prefetch(block[at]);
+    }
+    for (std::size_t at = 0; at < count; ++at) items[start + at] = Py_NewRef(block[at]);
+  }
+  return list;
 }
 
 }  // namespace tokload::python

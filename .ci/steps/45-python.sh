@@ -1,0 +1,16 @@
+# The Python package as pip installs it: its tests, its stubs, and the patch under transformers 4.
+# The library has the flags of the hub step, so that ccache has its objects already.
+export PYTHONPATH=$TOKLOAD_CI_OUT/site-packages
+rm -rf "$PYTHONPATH"
+pip install --quiet --no-build-isolation --target "$PYTHONPATH" . \
+  -C build-dir="$TOKLOAD_CI_OUT/python" -C cmake.build-type=None -C cmake.define.TOKLOAD_CHECKED=ON
+pytest --quiet
+python -m mypy.stubtest --mypy-config-file pyproject.toml tokload._core \
+  --allowlist bindings/python/tests/stubtest_allowlist.txt
+
+older=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/transformers-4.57.6
+[[ -d $older ]] || {
+  pip install --quiet --upgrade --no-warn-conflicts --target "$older.part" transformers==4.57.6
+  mv "$older.part" "$older"
+}
+PYTHONPATH=$PYTHONPATH:$older pytest --quiet bindings/python/tests/patch

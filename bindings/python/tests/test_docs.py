@@ -1,0 +1,50 @@
+"""The manual and the stubs say what the module does. CI also runs stubtest, from mypy."""
+
+import ast
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import tokload
+from tokload import Tokenizer
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_snippets(
+    page: str, root: Path, example: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    shutil.copytree(example, tmp_path / "Qwen/Qwen3-8B")  # A path comes before a Hub id.
+    monkeypatch.chdir(tmp_path)
+    snippets = re.findall(r"```python\n(.*?)```", (root / page).read_text("utf-8"), re.DOTALL)
+    assert snippets
+    names: dict[str, Any] = {}
+    for snippet in snippets:
+        exec(snippet, names)
+
+
+def test_each_call_has_the_keywords_of_its_stub(tokenizer: Tokenizer, root: Path) -> None:
+    stub = ast.parse(Path(tokload.__file__).with_name("_core.pyi").read_text("utf-8"))
+    classes = {node.name: node for node in stub.body if isinstance(node, ast.ClassDef)}
+    manual = (root / "docs/python.md").read_text("utf-8")
+
+    def keys_of(name: str) -> set[str]:
+        if name == "TypedDict":
+            return set()
+        own = {ast.unparse(n.target) for n in classes[name].body if isinstance(n, ast.AnnAssign)}
+        return own | keys_of(ast.unparse(classes[name].bases[0]))
+
+    calls = re.findall(r"def (\w+)\(.*Unpack\[(\w+)\]", ast.unparse(classes["Tokenizer"]))
+    assert len(calls) > 10
+    for name, options in calls:
+        with pytest.raises(TypeError, match="the options are") as raised:
+            getattr(tokenizer, name)(b"", no_such_option=1)
+        accepted = set(str(raised.value).split("the options are ")[1].split(", ")) - {"pair"}
+        assert accepted == keys_of(options), name
+        assert not [keyword for keyword in accepted if f"`{keyword}" not in manual]
+
+
+def test_every_public_name_exists() -> None:
+    assert all(hasattr(tokload, name) for name in tokload.__all__)
