@@ -25,12 +25,14 @@ Tokenizer.load = staticmethod(load)  # type: ignore[method-assign]
 _LAZY_NAMES = {
     "_chat": ("ChatEncoding", "ChatSupport", "ChatTemplate", "ReplyParser", "ReplySyntax"),
     "_records": ("AddedToken", "Chunk", "Finding", "Info", "Segment", "Token"),
+    "_transformers": ("fallback_reason", "patch_transformers", "unpatch_transformers"),
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._chat import ChatEncoding, ChatSupport, ChatTemplate, ReplyParser, ReplySyntax
     from ._records import AddedToken, Chunk, Finding, Info, Segment, Token
+    from ._transformers import fallback_reason, patch_transformers, unpatch_transformers
 else:
 
     def __getattr__(name: str) -> object:
@@ -72,5 +74,8 @@ __all__ = [
     "UnsupportedError",
     "__version__",
     "check",
+    "fallback_reason",
     "inspect",
+    "patch_transformers",
+    "unpatch_transformers",
 ]

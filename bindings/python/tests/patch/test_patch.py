@@ -1,0 +1,376 @@
+# ruff: noqa: E402
+import copy
+import json
+import math
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+transformers = pytest.importorskip("transformers")
+
+import tokenizers
+import tokload
+from compare import differences, everything_in, fields, outcome
+from tokenizers import AddedToken, decoders, models, normalizers, pre_tokenizers, processors
+from tokload._transformers import link, patch_if_asked
+from tokload._transformers.batch import Batch
+
+LoadBoth = Callable[[str], tuple[Any, Any]]
+
+ROOT = Path(__file__).resolve().parents[4]
+FIXTURES = ROOT / "tests/fixtures"
+PROSE = (ROOT / "README.md").read_text(encoding="utf-8")
+TEXT = "Hello, World! Foo and foo lived in Z\xfcrich for 1234 days."
+PIPELINES = [f"pipelines/{path.name}" for path in sorted(FIXTURES.glob("pipelines/*"))]
+BERT = "pipelines/bert"
+
+
+@pytest.fixture
+def load_both() -> Iterator[LoadBoth]:
+    """Loads a fixture without the patch, for the expected values, and then with it."""
+
+    def load_one(folder: Path) -> Any:
+        if (folder / "tokenizer_config.json").exists():
+            return transformers.AutoTokenizer.from_pretrained(folder)
+        return transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+
+    def load(name: str) -> tuple[Any, Any]:
+        tokload.unpatch_transformers()
+        plain = load_one(FIXTURES / name)
+        assert tokload.patch_transformers()
+        return plain, load_one(FIXTURES / name)
+
+    yield load
+    tokload.unpatch_transformers()
+
+
+def ran_on_tokload(batch: Any) -> bool:
+    return type(batch[0]) is not tokenizers.Encoding
+
+
+def results(tokenizer: Any) -> Any:
+    batch = tokenizer([TEXT, "Foo"], return_token_type_ids=True)
+    ids = batch["input_ids"][0]
+    return everything_in(batch), [
+        tokenizer.decode(ids, skip_special_tokens=s) for s in (False, True)
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "name", [*PIPELINES, "cases/chat-named-tokens", "cases/saved-truncation-and-padding"]
+)
+def test_random_calls_give_the_same(load_both: LoadBoth, name: str) -> None:
+    tally: Counter[str] = Counter()
+    assert list(differences(*load_both(name), PROSE, 100, tally)) == []
+    assert tally["on tokload"] > 0.8 * tally["encodings"]
+
+
+def test_only_what_is_read_is_worked_out(load_both: LoadBoth) -> None:
+    batch = load_both(BERT)[1]([TEXT], [TEXT], truncation=True, max_length=16)
+    worked_out = vars(batch[0]._batch)
+    assert "details" not in worked_out
+    assert batch.word_ids()[0] is None
+    assert "details" in worked_out and "originals" not in worked_out
+
+
+def test_details_past_a_limit_come_from_tokenizers(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def refuse(batch: Batch) -> None:
+        raise tokload.LimitError("too many windows")
+
+    monkeypatch.setattr(Batch, "details", property(refuse))
+    plain, patched = (each(TEXT, truncation=True, max_length=8) for each in load_both(BERT))
+    assert ran_on_tokload(patched)
+    assert everything_in(patched) == everything_in(plain)
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [[b"bytes"], ["\ud800"], [None], [("a", "b", "c")], [["a", "b"]], [("a", 1)], "text", [], None],
+)
+@pytest.mark.parametrize("pretokenized", [False, True, 1])
+def test_odd_inputs_end_as_before(load_both: LoadBoth, inputs: Any, pretokenized: Any) -> None:
+    def encode(tokenizer: Any) -> Any:
+        return list(map(fields, tokenizer.backend_tokenizer.encode_batch(inputs, pretokenized)))
+
+    plain, patched = load_both(BERT)
+    assert outcome(encode, patched) == outcome(encode, plain)
+
+
+@pytest.mark.parametrize(
+    "ids", [[-1], [5, 10**6], [2**32 + 5], [5.0], ["5"], [None], (5,), b"5", [True]]
+)
+def test_odd_ids_end_as_before(load_both: LoadBoth, ids: Any) -> None:
+    plain, patched = (each.backend_tokenizer for each in load_both(BERT))
+    assert outcome(patched.decode, ids) == outcome(plain.decode, ids)
+
+
+def set_item(backend: Any) -> None:
+    backend.pre_tokenizer[0] = pre_tokenizers.WhitespaceSplit()
+
+
+def train(backend: Any) -> None:
+    trainer = tokenizers.trainers.WordPieceTrainer(special_tokens=["<unk>"], show_progress=False)
+    backend.train_from_iterator([PROSE], trainer)
+
+
+CHANGES: dict[str, Callable[[Any], Any]] = {
+    "add_tokens": lambda b: b.add_tokens(["lived"]),
+    "add_special_tokens": lambda b: b.add_special_tokens(["Foo"]),
+    "normalizer": lambda b: setattr(b, "normalizer", normalizers.NFD()),
+    "no normalizer": lambda b: setattr(b, "normalizer", None),
+    "pre_tokenizer": lambda b: setattr(b, "pre_tokenizer", pre_tokenizers.WhitespaceSplit()),
+    "post_processor": lambda b: setattr(b, "post_processor", processors.ByteLevel()),
+    "decoder": lambda b: setattr(b, "decoder", decoders.Fuse()),
+    "normalizer in place": lambda b: setattr(b.normalizer, "strip_accents", False),
+    "model in place": lambda b: setattr(b.model, "max_input_chars_per_word", 3),
+    "post_processor in place": lambda b: setattr(b.post_processor, "cls", ("<unk>", 0)),
+    "decoder in place": lambda b: setattr(b.decoder, "cleanup", False),
+    "item of a sequence": set_item,
+    "within a sequence": lambda b: setattr(b.pre_tokenizer[1], "individual_digits", False),
+    "state": lambda b: b.__setstate__(
+        b.to_str().replace('"lowercase":true', '"lowercase":false').encode()
+    ),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=list(CHANGES))
+def test_a_change_is_followed(load_both: LoadBoth, change: Callable[[Any], Any]) -> None:
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        state = json.loads(each.backend_tokenizer.to_str())
+        state["added_tokens"] = [t for t in state["added_tokens"] if not t["normalized"]]
+        each.backend_tokenizer.__setstate__(json.dumps(state).encode())
+        stages = [pre_tokenizers.BertPreTokenizer(), pre_tokenizers.Digits(individual_digits=True)]
+        each.backend_tokenizer.pre_tokenizer = pre_tokenizers.Sequence(stages)
+    before = results(plain)
+    expected_look_ups = everything_in(plain(TEXT))
+    assert results(patched) == before
+    earlier = patched(TEXT)
+    change(plain.backend_tokenizer)
+    assert results(patched) == before  # So that only its own change can outdate it.
+    change(patched.backend_tokenizer)
+    assert results(patched) == results(plain) != before
+    assert ran_on_tokload(patched(TEXT))
+    assert everything_in(earlier) == expected_look_ups
+
+
+def test_training_is_followed(load_both: LoadBoth) -> None:
+    patched = load_both(BERT)[1]
+    before = results(patched)
+    train(patched.backend_tokenizer)
+    after = results(patched)
+    tokload.unpatch_transformers()
+    assert after == results(patched) != before
+
+
+def test_a_change_while_unpatched_counts(load_both: LoadBoth) -> None:
+    plain, patched = load_both(BERT)
+    results(patched)
+    tokload.unpatch_transformers()
+    for each in (plain, patched):
+        each.add_tokens(["lived"])
+    tokload.patch_transformers()
+    assert results(patched) == results(plain)
+
+
+HISTORIES: dict[str, Callable[[Any], Any]] = {
+    "made special": lambda b: b.add_special_tokens(["Foo"]),
+    "no longer normalized": lambda b: b.add_tokens([AddedToken("Foo", normalized=False)]),
+    "no longer special": lambda b: (b.add_special_tokens(["Foo"]), b.add_tokens(["Foo"])),
+    "normalizer replaced": lambda b: setattr(b, "normalizer", normalizers.NFC()),
+    "normalizer changed": lambda b: setattr(b.normalizer, "lowercase", False),
+}
+
+
+@pytest.mark.parametrize("split_special", [False, True])
+@pytest.mark.parametrize("history", HISTORIES.values(), ids=list(HISTORIES))
+def test_what_tokenizers_remembers_of_a_token_counts(
+    load_both: LoadBoth, history: Callable[[Any], Any], split_special: bool
+) -> None:
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        each.split_special_tokens = split_special
+        each.add_tokens(["Foo"])
+        history(each.backend_tokenizer)
+    assert results(patched) == results(plain)
+
+
+def test_a_token_that_was_once_not_normalized_still_ends_a_piece(load_both: LoadBoth) -> None:
+    plain, patched = load_both("pipelines/gpt2")
+    for each in (plain, patched):
+        each.backend_tokenizer.normalizer = normalizers.Strip()
+        for normalized in (False, True):
+            each.add_tokens([AddedToken("Foo", normalized=normalized)])
+    assert results(patched) == results(plain)
+
+
+def test_unigram_scores_keep_their_last_bit(load_both: LoadBoth) -> None:
+    plain, patched = load_both("pipelines/unigram-template")
+    score = -9.236738204956055  # tokenizers reads these digits as the next lower number.
+    for each in (plain, patched):
+        vocab = [("<unk>", 0.0), ("a", score), ("b", 0.0), ("ab", math.nextafter(score, -10))]
+        each.backend_tokenizer.__setstate__(
+            tokenizers.Tokenizer(models.Unigram(vocab, 0)).to_str().encode()
+        )
+        each.backend_tokenizer.model = models.Unigram(vocab, 0)
+    assert copy.deepcopy(plain).tokenize("ab") != plain.tokenize("ab")
+    assert everything_in(patched("ab")) == everything_in(plain("ab"))
+    assert ran_on_tokload(patched("ab"))
+
+
+def test_dropout_stays_random(load_both: LoadBoth) -> None:
+    patched = load_both("pipelines/gpt2")[1]
+    assert ran_on_tokload(patched(TEXT))
+    patched.backend_tokenizer.model.dropout = 0.5
+    assert len({tuple(patched.encode(PROSE)) for _ in range(3)}) == 3
+    assert "random" in str(tokload.fallback_reason(patched))
+
+
+def test_a_stage_written_in_python_runs(load_both: LoadBoth) -> None:
+    class Upper:
+        def normalize(self, text: Any) -> None:
+            text.uppercase()
+
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        each.backend_tokenizer.normalizer = normalizers.Normalizer.custom(Upper())
+    assert results(patched) == results(plain)
+    assert "Custom" in str(tokload.fallback_reason(patched))
+
+
+def test_languages_take_turns_without_new_builds(load_both: LoadBoth) -> None:
+    plain, patched = load_both("cases/source-language")
+    for each in (plain, patched):
+        each.tgt_lang = "deu_Latn"
+    for _ in range(10):
+        batch = patched(TEXT, text_target=TEXT)
+        assert everything_in(batch) == everything_in(plain(TEXT, text_target=TEXT))
+        assert batch["labels"] != batch["input_ids"]
+        assert ran_on_tokload(batch)
+    assert vars(patched.backend_tokenizer)[link.LINK]._builds == 2
+
+
+def test_constant_changes_do_not_each_cost_a_build(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(link, "PAUSE_PER_BUILD_TIME", 10**9)
+    plain, patched = load_both(BERT)
+    on_tokload = 0
+    for word in TEXT.lower().split():
+        for each in (plain, patched):
+            each.add_tokens([word])
+        assert results(patched) == results(plain)
+        on_tokload += ran_on_tokload(patched(TEXT))
+    assert on_tokload == link.FREE_BUILDS + 1
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))]
+)
+def test_a_copy_shares_the_engine_but_no_changes(load_both: LoadBoth, duplicate: Any) -> None:
+    plain, patched = load_both(BERT)
+    other = duplicate(patched)
+    assert other(TEXT)[0]._batch.engine is patched(TEXT)[0]._batch.engine
+    other.add_tokens(["lived"])
+    assert results(patched) == results(plain) != results(other)
+    assert ran_on_tokload(copy.copy(patched)(TEXT))
+
+
+def test_pickles_and_saved_files_hold_nothing_of_tokload(
+    load_both: LoadBoth, tmp_path: Path
+) -> None:
+    saved = []
+    for at, each in enumerate(load_both(BERT)):
+        batch = each(TEXT, truncation=True, max_length=8)
+        pickled = pickle.dumps((each, batch))
+        assert b"_tokload" not in pickled and b"tokload._" not in pickled
+        files = each.save_pretrained(tmp_path / str(at))
+        contents = [Path(file).read_bytes() for file in files if Path(file).exists()]
+        saved.append((contents, everything_in(pickle.loads(pickled)[1])))
+    assert saved[0] == saved[1]
+
+
+def test_an_encoding_can_be_changed_and_handed_back(load_both: LoadBoth) -> None:
+    def use(tokenizer: Any) -> Any:
+        backend = tokenizer.backend_tokenizer
+        words = ["Hello", "world"]
+        batch = tokenizer([words, TEXT.split()], is_split_into_words=True, add_special_tokens=False)
+        words.clear()
+        batch["input_ids"][0].clear()
+        first, second = batch.encodings
+        assert isinstance(first, tokenizers.Encoding)
+        first.pad(12, direction="left")
+        second.truncate(5, stride=1)
+        made = [
+            backend.post_process(first, pair=second),
+            backend.post_processor.process(first),
+            tokenizers.Encoding.merge([first, second]),
+        ]
+        return [(fields(each), len(each), repr(each)) for each in (first, second, *made)]
+
+    plain, patched = load_both(BERT)
+    assert use(patched) == use(plain)
+
+
+def test_a_decode_stream_takes_the_backend(load_both: LoadBoth) -> None:
+    def pieces(tokenizer: Any) -> list[str | None]:
+        ids = tokenizer.encode(TEXT + "\U0001f600")
+        stream = decoders.DecodeStream(ids=ids[:3], skip_special_tokens=False)
+        return [stream.step(tokenizer._tokenizer, each) for each in ids[3:]]
+
+    plain, patched = load_both("pipelines/llama2")
+    assert pieces(patched) == pieces(plain)
+
+
+def test_threads_share_a_tokenizer(load_both: LoadBoth) -> None:
+    plain, patched = load_both(BERT)
+    lines = PROSE.splitlines() * 4
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda line: everything_in(patched(line)), lines))
+    assert found == [everything_in(plain(line)) for line in lines]
+
+
+def test_unpatching_leaves_the_classes_as_they_were(load_both: LoadBoth) -> None:
+    classes = [
+        *(tokenizers.Tokenizer, tokenizers.Encoding, transformers.PreTrainedTokenizerFast),
+        *(models.Model, normalizers.Normalizer, normalizers.Sequence, processors.PostProcessor),
+    ]
+    before = [dict(vars(each)) for each in classes]
+    plain, patched = load_both("pipelines/gpt2")
+    assert tokload.patch_transformers()
+    earlier = patched(TEXT)
+    assert ran_on_tokload(earlier) and not ran_on_tokload(plain(TEXT))
+    assert tokload.fallback_reason(patched) is None
+    tokload.unpatch_transformers()
+    assert [dict(vars(each)) for each in classes] == before
+    assert not ran_on_tokload(patched(TEXT))
+    assert tokload.fallback_reason(patched) == "transformers is not patched"
+    assert everything_in(earlier) == everything_in(plain(TEXT))
+
+
+@pytest.mark.parametrize("version", ["0.21.4", "0.24.0", "0.23.4.dev0", "1.0.1"])
+def test_an_unknown_release_is_left_alone(monkeypatch: pytest.MonkeyPatch, version: str) -> None:
+    monkeypatch.setattr(tokenizers, "__version__", version)
+    before = dict(vars(tokenizers.Tokenizer))
+    with pytest.warns(RuntimeWarning, match=version):
+        assert not tokload.patch_transformers()
+    assert vars(tokenizers.Tokenizer) == before
+
+
+@pytest.mark.parametrize("asked", ["0", "1"])
+def test_the_plugin_patches_only_if_asked(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch, asked: str
+) -> None:
+    plain = load_both(BERT)[0]
+    tokload.unpatch_transformers()
+    monkeypatch.setenv("TOKLOAD_PATCH_TRANSFORMERS", asked)
+    patch_if_asked()
+    assert ran_on_tokload(copy.deepcopy(plain)(TEXT)) == (asked == "1")
