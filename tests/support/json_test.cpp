@@ -46,6 +46,24 @@ TEST_CASE("JSON takes the numbers that Python writes") {
   CHECK(std::isinf(root.at(5).number()));
 }
 
+TEST_CASE("a number keeps as many digits as fit, and holds nothing else") {
+  const auto parts = [](std::string_view text) {
+    const JsonNumber number = JsonNumber::parse(text).value();
+    return std::pair<std::uint64_t, std::int64_t>(number.significand, number.exponent);
+  };
+  CHECK(parts("-12.345678901234567") ==
+        std::pair<std::uint64_t, std::int64_t>(12345678901234567, -15));
+  CHECK(parts("987654321098765432109876") ==
+        std::pair<std::uint64_t, std::int64_t>(9876543210987654321U, 5));
+  for (std::size_t at = 0; at < 16; ++at) {
+    for (const char other : {'/', ':', '?', '\xB0', '\xFF'}) {
+      std::string text(16, '7');
+      text[at] = other;
+      CHECK_FALSE(JsonNumber::parse(text));
+    }
+  }
+}
+
 TEST_CASE("JSON may be a lone scalar") {
   CHECK(parse_json(" \"a\\\"\" ")->root().string() == "a\"");
   CHECK(parse_json("-12")->root().integer() == -12);

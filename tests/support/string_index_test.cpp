@@ -1,4 +1,7 @@
 #include "tokload/detail/support/string_index.hpp"
+
+#include <random>
+
 #include "testing.hpp"
 
 namespace string_index_test {
@@ -20,6 +23,31 @@ TEST_CASE("the index finds strings that were made to share one hash") {
   const StringIndex stored(made.strings(), made.slots());
   for (std::int32_t at = 0; at < kCount + 10; ++at) {
     REQUIRE(stored.find(colliding(to_u32(at))) == (at < kCount ? kCount + at : -1));
+  }
+}
+
+TEST_CASE("many look-ups give what single ones do, and forged buckets give no wrong string") {
+  StringsBuilder builder;
+  for (int number = 0; number < 4000; ++number)
+    builder.push_back(std::string(to_u32(number % 23), 'x') + std::to_string(number));
+  const Strings strings = std::move(builder).finish();
+  std::vector<std::string_view> texts;
+  for (std::size_t at = 0; at < strings.size(); ++at) texts.push_back(strings[at]);
+  std::vector<std::int32_t> found(texts.size());
+
+  const StringIndex index(strings, [](std::size_t at) { return at % 3 != 0; });
+  index.find_many(texts, found.data());
+  for (std::int32_t at = 0; at < 4000; ++at) REQUIRE(found[to_u32(at)] == (at % 3 != 0 ? at : -1));
+
+  std::mt19937 random(3);
+  Buffer<std::uint32_t> slots = index.slots().copy();
+  for (std::uint32_t& word : slots) word = random() % 2 == 0 ? word : to_u32(random());
+  const StringIndex forged(strings, Table<std::uint32_t>(std::move(slots)));
+  REQUIRE(StringIndex::valid(forged.slots(), strings.size()));
+  forged.find_many(texts, found.data());
+  for (std::int32_t at = 0; at < 4000; ++at) {
+    for (const std::int32_t position : {found[to_u32(at)], forged.find(texts[to_u32(at)])})
+      REQUIRE((position == at || position == -1));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "load/loading.hpp"
 #include "tokload/detail/definitions/access.hpp"
 #include "tokload/detail/write/compiled.hpp"
+#include "tokload/detail/write/merge_list.hpp"
 
 namespace compiled_test {
 
@@ -12,8 +13,7 @@ using detail::TableStore;
 namespace spec = detail::spec;
 
 std::string compile(const Tokenizer& tokenizer) {
-  const detail::Pipeline& pipeline = Access::pipeline(tokenizer);
-  return detail::write_compiled(pipeline.spec(), pipeline.tables().entries());
+  return detail::write_compiled(Access::pipeline(tokenizer).spec()).value();
 }
 
 /// The file as if another release had written it, so that its tables are built again.
@@ -74,7 +74,7 @@ TEST_CASE("the tables are those that were recorded for TableStore::kLayout") {
   for (const detail::Json& entry : record.root()) {
     CAPTURE(entry["file"].string());
     const std::string frozen = read_file(fixture("compiled") / entry["file"].string());
-    const Tokenizer rebuilt = open(with_other_layout(frozen)).value();
+    const Tokenizer rebuilt = open(compile(open(frozen).value())).value();
     const detail::Pipeline& pipeline = Access::pipeline(rebuilt);
     std::vector<std::string> built, recorded;
     for (const auto& [name, bytes] : pipeline.tables().entries())
@@ -108,6 +108,23 @@ TEST_CASE("a compiled file is its source, and the same bytes each time") {
       CHECK(copy.encode(kText) == *ids);
       CHECK(copy.decode(*ids) == original.decode(*ids));
     }
+  }
+}
+
+TEST_CASE("a list of every way to split each token is left out, and comes back") {
+  const auto bpe_of = [](const Tokenizer& it) {
+    return std::get<spec::Bpe>(Access::pipeline(it).spec().model);
+  };
+  Spec spec = Access::pipeline(pipeline("llama3")).spec();
+  auto& bpe = std::get<spec::Bpe>(spec.model);
+  detail::Buffer<spec::Merge> every = detail::derive_merges(spec.vocabulary, spec::Bpe::Order::Ids);
+  for (const bool is_reordered : {false, true}) {
+    if (is_reordered) std::swap(every[3], every.back());
+    bpe.merges = {every.data(), every.size(), nullptr};
+    const spec::Bpe stored = bpe_of(open(detail::write_compiled(spec).value()).value());
+    CHECK(stored.merges.empty() == !is_reordered);
+    const auto listed = detail::listed_merges(stored, spec.vocabulary);
+    CHECK(fnv1a(listed.as<char>()) == fnv1a(bpe.merges.as<char>()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "tokload/detail/spec/published_spellings.hpp"
 #include "tokload/detail/spec/spec.hpp"
 #include "tokload/detail/stages/processors/framing.hpp"
+#include "tokload/detail/vocabulary/token_table.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -21,12 +22,11 @@ inline ModelKind kind_of(const spec::Model& model) {
 }
 
 /// Few files name these roles, so added tokens get them by their published spellings.
-inline void find_roles_by_spelling(const Spec& spec, Roles& roles) {
+inline void find_roles_by_spelling(const TokenTable& tokens, Roles& roles) {
   for (const PublishedSpelling& known : kPublishedSpellings) {
     if (known.role == kNoRole || roles.*known.role != kNoToken) continue;
-    for (const AddedToken& token : spec.added_tokens) {
-      if (token.content == known.content) roles.*known.role = token.id;
-    }
+    const TokenId id = tokens.find(known.content);
+    if (tokens.is_added(id) && tokens.spelling(id) == known.content) roles.*known.role = id;
   }
 }
 
@@ -37,7 +37,8 @@ TOKLOAD_COLD inline TokenId find_newline(const Spec& spec, Spelling spelling) {
 }
 
 /// All but the two facts about the prefix space, which take running the stages.
-TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
+TOKLOAD_COLD inline Info describe(const Spec& spec, const TokenTable& tokens,
+                                  const Framing& framing) {
   Info info;
   info.format = spec.format;
   info.model = kind_of(spec.model);
@@ -53,7 +54,7 @@ TOKLOAD_COLD inline Info describe(const Spec& spec, const Framing& framing) {
     info.longest_token = std::max(info.longest_token, token.content.size());
 
   Roles& roles = info.roles = spec.roles;
-  find_roles_by_spelling(spec, roles);
+  find_roles_by_spelling(tokens, roles);
   if (roles.newline == kNoToken) roles.newline = find_newline(spec, info.spelling);
   info.named_tokens = spec.named_tokens;
   if (spec.languages) {

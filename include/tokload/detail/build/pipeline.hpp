@@ -80,8 +80,8 @@ class Pipeline {
   TOKLOAD_COLD Pipeline(Spec&& spec, TableStore&& store, Parts&& parts)
       : spec_(std::move(spec)),
         store_(std::move(store)),
-        info_(describe(spec_, parts.framing)),
         tokens_(spec_, std::move(parts.added.as_decoded)),
+        info_(describe(spec_, tokens_, parts.framing)),
         encoder_{spec_,
                  info_,
                  tokens_,
@@ -125,8 +125,8 @@ class Pipeline {
 
   Spec spec_;
   TableStore store_;
-  Info info_;
   TokenTable tokens_;
+  Info info_;
   Encoder encoder_;
   Detokenizer detokenizer_;
   std::shared_ptr<const Pipeline> target_;

@@ -72,7 +72,7 @@ class Conversion {
     if (target == Format::TokenizerJson) return make_json(folder);
     std::string& bytes = outputs_[0].bytes;
     if (target == Format::Compiled) {
-      bytes = write_compiled(spec_, Access::pipeline(source_).tables().entries());
+      TOKLOAD_ASSIGN(bytes, write_compiled(spec_));
     } else if (target == Format::Gguf) {
       TOKLOAD_ASSIGN(bytes, gguf::Writer(spec_, info_, written_.losses, written_.notes).write());
     } else {

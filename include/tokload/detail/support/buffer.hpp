@@ -56,13 +56,23 @@ class Buffer {
     set_reach(std::max(reach(), size_ + count));
     return end();
   }
+  /// The same for room that will all be written, which is then quicker to get.
+  TOKLOAD_NOINLINE T* room_to_fill(std::size_t count) {
+    const bool grows = count >= capacity_ - size_;
+    T* const to = room(count);
+    if (grows) prefault(to, count * sizeof(T));
+    return to;
+  }
   void set_end(const T* end) {
     TOKLOAD_ASSERT(data_ <= end && end <= data_ + reach());
     size_ = static_cast<std::size_t>(end - data_);
   }
 
   /// Says that the room beyond the end will not be used.
-  void close_room() { set_reach(size_); }
+  void close_room() {
+    set_reach(size_);
+    release_rest(data_, bytes_for(capacity_), bytes_for(size_));
+  }
 
   void clear() {
     size_ = 0;
@@ -75,6 +85,7 @@ class Buffer {
   }
   void assign(std::size_t size, const T& value) {
     clear();
+    if (size >= capacity_) room_to_fill(size);
     resize(size);
     std::fill(begin(), end(), value);
   }

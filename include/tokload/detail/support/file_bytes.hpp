@@ -80,7 +80,6 @@ TOKLOAD_COLD inline Error last_read_error() {
 
 /// Only the pages that are touched are read. The file must not change while it is mapped.
 inline Result<FileBytes> map_file(FileHandle file, std::uint64_t file_size) {
-  constexpr std::size_t kSmallestPage = 4096;
   if (file_size == 0) return FileBytes{};
   const auto size =
       static_cast<std::size_t>(std::min<std::uint64_t>(file_size, limits::kFileBytes));

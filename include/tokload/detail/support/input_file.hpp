@@ -39,7 +39,9 @@ class InputFile {
     constexpr std::size_t kPipeStep = std::size_t{1} << 16;
     while (missing(count) > 0 && !has_ended_) {
       const std::size_t step = size_ ? missing(count) : std::min(missing(count), kPipeStep);
-      const std::size_t got = read_at(buffer_.size(), buffer_.room(step), step);
+      char* const to = buffer_.room(step);
+      if (size_) prefault(to, step);
+      const std::size_t got = read_at(buffer_.size(), to, step);
       buffer_.set_end(buffer_.end() + got);
       has_ended_ = got == 0;
     }

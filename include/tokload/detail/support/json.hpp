@@ -87,6 +87,7 @@ class JsonParser {
       std::memset(copy.end(), 0, kPadding);
       text_ = view(copy);
     }
+    backslash_ = text_.data();
     document_.text_.room(text_.size());  // Never moves, as unescaping only shortens.
     document_.values_.room(std::min<std::size_t>(text_.size() / 16, 1 << 16));
 
@@ -138,12 +139,16 @@ class JsonParser {
     return quoted || open > 0;
   }
 
-  static TOKLOAD_ALWAYS_INLINE bool has_backslash(std::string_view padded) {
-    for (std::size_t at = 0; at < padded.size(); at += 8) {
-      const std::uint64_t found = bytes_equal_to(load<std::uint64_t>(padded.data() + at), '\\');
-      if ((found & low_bits(8 * (padded.size() - at))) != 0) return true;
-    }
-    return false;
+  /// Strings are met in order and few have escapes, so the next backslash is found ahead of time.
+  TOKLOAD_ALWAYS_INLINE bool has_backslash(std::string_view string) {
+    const char* const end = string.data() + string.size();
+    if (TOKLOAD_LIKELY(backslash_ >= end)) return false;
+    const auto next_from = [this](const char* start) {
+      const auto at = static_cast<std::size_t>(start - text_.data());
+      return text_.data() + std::min(text_.find('\\', at), text_.size());
+    };
+    if (backslash_ < string.data()) backslash_ = next_from(string.data());
+    return backslash_ < end;
   }
 
   static char first_char(Value& value) { return *value.raw_json_token().data(); }
@@ -293,7 +298,8 @@ class JsonParser {
   JsonTables* tables_;
   JsonDocument document_;
   std::array<std::string_view, 2> path_;
-  const char* token_ = nullptr;  // The last scalar, to say where an error is.
+  const char* token_ = nullptr;      // The last scalar, to say where an error is.
+  const char* backslash_ = nullptr;  // The first from some string that was met, or the end.
   simdjson::ondemand::parser parser_;
   Buffer<char> unescaped_;
   simdjson::error_code error_ = simdjson::SUCCESS;

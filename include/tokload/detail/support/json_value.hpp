@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "tokload/detail/support/bits.hpp"
 #include "tokload/detail/support/buffer.hpp"
 
 namespace tokload::TOKLOAD_BASICS {
@@ -16,6 +17,16 @@ struct JsonNumber {
   bool negative = false;
   bool whole = true;  ///< Written with neither a fraction nor an exponent.
 
+  /// Their value, if the eight bytes are all digits.
+  static std::optional<std::uint32_t> eight_digits(const char* text) {
+    std::uint64_t values = load<std::uint64_t>(text) ^ in_each_byte('0');
+    if (((values | (values + in_each_byte(6))) & in_each_byte(0xF0)) != 0) return std::nullopt;
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FF;
+    values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFF;
+    return to_u32(values * 10000 + (values >> 32));
+  }
+
   /// Nothing if `text` is not a number in JSON's grammar.
   static std::optional<JsonNumber> parse(std::string_view text) {
     JsonNumber number;
@@ -24,6 +35,12 @@ struct JsonNumber {
     const auto at_digit = [&] { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
     // Each digit that is kept lowers the exponent by `scale`.
     const auto read_digits = [&](int scale) {
+      for (; text.size() - at >= 8 && number.significand < UINT64_MAX / 1000000000; at += 8) {
+        const std::optional<std::uint32_t> digits = eight_digits(&text[at]);
+        if (!digits) break;
+        number.significand = number.significand * 100000000 + *digits;
+        number.exponent -= 8 * scale;
+      }
       for (bool full = false; at_digit(); ++at) {
         const auto digit = static_cast<std::uint64_t>(text[at] - '0');
         full = full || (number.significand >= UINT64_MAX / 10 &&

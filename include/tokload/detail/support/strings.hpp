@@ -26,9 +26,21 @@ struct BasicStrings {
 using Strings = BasicStrings<Table>;
 
 TOKLOAD_NOINLINE inline std::size_t longest(const Strings& strings) {
-  std::size_t size = 0;
-  for (std::size_t at = 0; at < strings.size(); ++at) size = std::max(size, strings[at].size());
-  return size;
+  return greatest_below(strings.size(), [starts = strings.offsets.data()](std::size_t at) {
+    return starts[at + 1] - starts[at];
+  });
+}
+
+/// Whether no string starts inside a character. Its offsets must be in order.
+TOKLOAD_LOAD_LOOP inline bool all_start_characters(const Strings& strings) {
+  const char* const bytes = strings.bytes.data();
+  const std::uint32_t* const end =
+      std::lower_bound(strings.offsets.begin(), strings.offsets.end(), strings.bytes.size());
+  unsigned inside = 0;  // Its bit 7 is set by a byte that starts with the bits 10.
+  TOKLOAD_UNROLL
+  for (const std::uint32_t* start = strings.offsets.begin(); start != end; ++start)
+    inside |= byte_of(bytes[*start]) & ~(unsigned{byte_of(bytes[*start])} << 1);
+  return (inside & 0x80) == 0;
 }
 
 /// Whether `offsets`, read from a file, mark `count` strings within `byte_count` bytes.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tokload/detail/support/buffer.hpp"
+#include "tokload/detail/support/simd.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -40,6 +41,7 @@ class Table {
 
   [[nodiscard]] Buffer<T> copy() const {
     Buffer<T> elements;
+    elements.room_to_fill(size_);
     elements.append(data_, size_);
     return elements;
   }
@@ -50,24 +52,38 @@ class Table {
   std::shared_ptr<const void> owner_;
 };
 
-/// Whether `test` holds for each position below `count`. It has no early exit and goes in fixed
-/// runs, so that compilers vectorise it.
+/// It has no early exit and goes in fixed runs, so that compilers vectorise it. It is a kernel only
+/// so that they may use the CPU's widest instructions.
+struct GreatestKernel {
+  template <class Block, class Value>
+  static TOKLOAD_ALWAYS_INLINE std::uint32_t run(std::size_t count, Value value) {
+    constexpr std::size_t kRun = 256;
+    std::uint32_t greatest = 0;
+    std::size_t at = 0;
+    for (; count - at >= kRun; at += kRun) {
+      for (std::size_t i = 0; i < kRun; ++i) greatest = greater(greatest, value(at + i));
+    }
+    for (; at < count; ++at) greatest = greater(greatest, value(at));
+    return greatest;
+  }
+};
+
+/// The greatest `value` of the positions below `count`, or 0.
+template <class Value>
+std::uint32_t greatest_below(std::size_t count, const Value& value) {
+  return simd::run<GreatestKernel>(count, value);
+}
+
+/// Whether `test` holds for each position below `count`.
 template <class Test>
 bool holds_below(std::size_t count, const Test& test) {
-  constexpr std::size_t kRun = 64;
-  unsigned failed = 0;
-  std::size_t at = 0;
-  for (; count - at >= kRun; at += kRun) {
-    for (std::size_t i = 0; i < kRun; ++i) failed |= test(at + i) ? 0U : 1U;
-  }
-  for (; at < count; ++at) failed |= test(at) ? 0U : 1U;
-  return failed == 0;
+  return greatest_below(count, [test](std::size_t at) { return test(at) ? 0U : 1U; }) == 0;
 }
 
 template <class T, class Test>
 bool holds_for_all(const Table<T>& table, const Test& test) {
   return holds_below(table.size(),
-                     [items = table.data(), &test](std::size_t at) { return test(items[at]); });
+                     [items = table.data(), test](std::size_t at) { return test(items[at]); });
 }
 
 /// A padded copy of `bytes`.

@@ -15,7 +15,7 @@ class TableStore {
  public:
   /// Changes whenever the content of any table, for the same Spec, does. The tests hold a record of
   /// each number's tables, which tools/record/compiled.py writes.
-  static constexpr std::uint32_t kLayout = 2;
+  static constexpr std::uint32_t kLayout = 3;
 
   struct Entry {
     std::string name;
@@ -25,6 +25,14 @@ class TableStore {
   TableStore() = default;
   explicit TableStore(std::vector<Entry> entries) : entries_(std::move(entries)) {}
 
+  /// For tables that are built once and loaded often, and so are worth making smaller.
+  static TableStore for_file() {
+    TableStore store;
+    store.is_for_file_ = true;
+    return store;
+  }
+
+  [[nodiscard]] bool is_for_file() const { return is_for_file_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
   /// The stored table, if there is one and `valid` accepts it; otherwise stores what `make` gives.
@@ -54,6 +62,7 @@ class TableStore {
   }
 
   std::vector<Entry> entries_;
+  bool is_for_file_ = false;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -72,17 +72,18 @@ class Trie {
 /// Goes through the strings in order, and places a node's children once it has met them all.
 class TrieBuilder {
  public:
-  TOKLOAD_NOINLINE static Buffer<Trie::Node> build(const Strings& strings,
-                                                   const Buffer<std::uint32_t>& positions) {
-    TrieBuilder builder;
-    builder.nodes_.room(4 * positions.size());
-    std::string_view previous;
-    for (const SortKey key : sorted(strings, positions)) {
-      const std::string_view text = strings[key.position];
-      builder.close_below(common_size(previous, text));
-      for (std::size_t at = builder.first_child_.size() - 1; at < text.size(); ++at)
-        builder.open(byte_of(text[at]));
-      builder.open_.back().ending = (key.position + 1) & 0x7FFFFF;
+  TOKLOAD_LOAD_LOOP static Buffer<Trie::Node> build(const Strings& strings,
+                                                    const Buffer<std::uint32_t>& positions) {
+    const Buffer<SortKey> keys = sorted(strings, positions);
+    TrieBuilder builder(positions.size());
+    std::string_view previous, next = keys.empty() ? "" : strings[keys[0].position];
+    for (const SortKey* key = keys.begin(); key != keys.end(); ++key) {
+      // The next string is fetched early, since the branches here keep the CPU from looking ahead.
+      const std::string_view text = next;
+      if (key + 1 != keys.end()) prefetch((next = strings[key[1].position]).data());
+      const std::size_t shared = previous.empty() ? 0 : shared_size(previous, text);
+      builder.close_below(shared);
+      builder.open(text.substr(shared), key->position);
       previous = text;
     }
     builder.close_below(0);
@@ -99,17 +100,31 @@ class TrieBuilder {
     std::uint32_t position;
   };
 
-  TrieBuilder() {
-    open(kFree);
+  explicit TrieBuilder(std::size_t string_count)
+      : open_(1, Trie::Node{0, kFree, 0}), first_child_(1, 1) {
+    nodes_.room(4 * string_count);  // A string of a vocabulary adds two or three.
+    prefault(nodes_.data(), 2 * string_count * sizeof(Trie::Node));
     grow();
     cells_taken_[0] = bases_taken_[0] = 1;
   }
 
+  /// The size of the start that two padded strings share. Up to eight bytes take no branch.
+  static std::size_t shared_size(std::string_view a, std::string_view b) {
+    const std::size_t most = lesser(a.size(), b.size());
+    for (std::size_t at = 0; at < most; at += 8) {
+      const std::uint64_t differs = load<std::uint64_t>(&a[at]) ^ load<std::uint64_t>(&b[at]);
+      if (differs != 0) return lesser<std::size_t>(at + lowest_bit(differs) / 8, most);
+    }
+    return most;
+  }
+
   /// Stable, so that the last of equal strings sets the value last. A radix sort on the first
   /// bytes leaves few strings to compare.
-  static Buffer<SortKey> sorted(const Strings& strings, const Buffer<std::uint32_t>& positions) {
+  TOKLOAD_NOINLINE static Buffer<SortKey> sorted(const Strings& strings,
+                                                 const Buffer<std::uint32_t>& positions) {
     Buffer<SortKey> keys, spare;
-    keys.room(positions.size());
+    keys.room_to_fill(positions.size());
+    spare.room_to_fill(positions.size());
     std::array<std::array<std::uint32_t, 256>, 8> places{};
     for (const std::uint32_t position : positions) {
       const std::string_view text = strings[position];
@@ -127,48 +142,67 @@ class TrieBuilder {
       }
       if (end - first == 1) continue;
       std::sort(first, end, [&strings](SortKey a, SortKey b) {
-        const int order = strings[a.position].compare(strings[b.position]);
-        return order != 0 ? order < 0 : a.position < b.position;
+        const std::string_view one = strings[a.position], other = strings[b.position];
+        const std::size_t at = shared_size(one, other);
+        if (at < one.size() && at < other.size()) return byte_of(one[at]) < byte_of(other[at]);
+        return std::pair(one.size(), a.position) < std::pair(other.size(), b.position);
       });
     }
     return keys;
   }
 
-  TOKLOAD_ALWAYS_INLINE void open(std::uint32_t label) {
-    open_.push_back({0, label & 0x1FF, 0});
-    first_child_.push_back(to_u32(open_.size()));
+  /// Opens a node for each byte of the `rest` of a string.
+  TOKLOAD_ALWAYS_INLINE void open(std::string_view rest, std::uint32_t position) {
+    std::uint32_t count = to_u32(open_.size());
+    Trie::Node* node = open_.room(rest.size());
+    std::uint32_t* first_child = first_child_.room(rest.size());
+    for (const char byte : rest) {
+      *node++ = {0, byte_of(byte), 0};
+      *first_child++ = ++count;
+    }
+    node[-1].ending = (position + 1) & 0x7FFFFF;
+    open_.set_end(node);
+    first_child_.set_end(first_child);
   }
 
   TOKLOAD_ALWAYS_INLINE void close_below(std::size_t depth) {
     while (first_child_.size() > depth + 1) close();
   }
 
-  /// Places the children of the deepest open node. The cursors never go back, so building is
-  /// linear; narrow nodes fill the gaps that wide ones leave.
+  /// Places the children of the deepest open node. Narrow nodes have cursors of their own, and so
+  /// fill the gaps that wide ones leave.
   TOKLOAD_ALWAYS_INLINE void close() {
-    Trie::Node *const first = &open_[first_child_.back()], *const end = open_.end();
+    Trie::Node* const first = &open_[first_child_.back()];
+    const auto count = static_cast<std::size_t>(open_.end() - first);
     first_child_.pop_back();
-    if (first == end) return;
-    std::uint32_t& cursor = cursors_[end - first == 1 ? 0 : end - first <= 4 ? 1 : 2];
-    std::uint32_t base = cursor - first->label;
+    if (count == 0) return;
+    first[-1].base = count == 1 ? place(first, 1, cursors_[0])
+                                : place(first, count, cursors_[count <= 4 ? 1 : 2]);
+    open_.set_end(first);
+  }
+
+  /// Gives the first base from `cursor` on that has room. As it never goes back, building is
+  /// linear.
+  TOKLOAD_ALWAYS_INLINE std::uint32_t place(const Trie::Node* children, std::size_t count,
+                                            std::uint32_t& cursor) {
+    std::uint32_t base = cursor - children->label;
     for (;; base += 64) {
       if (TOKLOAD_UNLIKELY(base + 512 > nodes_.size())) grow();
       std::uint64_t taken = bits_from(bases_taken_, base);
-      for (const Trie::Node* child = first; child != end; ++child)
-        taken |= bits_from(cells_taken_, base + child->label);
+      for (std::size_t at = 0; at < count; ++at)
+        taken |= bits_from(cells_taken_, base + children[at].label);
       if (~taken == 0) continue;
       base += lowest_bit(~taken);
       break;
     }
-    cursor = base + first->label;
+    cursor = base + children->label;
     bases_taken_[base / 64] |= std::uint64_t{1} << base % 64;
-    for (const Trie::Node* child = first; child != end; ++child) {
-      const std::uint32_t cell = base + child->label;
-      nodes_[cell] = *child;
+    for (std::size_t at = 0; at < count; ++at) {
+      const std::uint32_t cell = base + children[at].label;
+      nodes_[cell] = children[at];
       cells_taken_[cell / 64] |= std::uint64_t{1} << cell % 64;
     }
-    first[-1].base = base;
-    open_.set_end(first);
+    return base;
   }
 
   static std::uint64_t bits_from(const Buffer<std::uint64_t>& bits, std::uint32_t at) {

@@ -47,7 +47,9 @@ class TokenTable {
       contents.push_back(token.content);
     }
     contents_ = StringIndex(std::move(contents).finish());
-    std::sort(added_.begin(), added_.end(), [](Added a, Added b) { return a.id < b.id; });
+    const auto by_id = [](Added a, Added b) { return a.id < b.id; };
+    if (!std::is_sorted(added_.begin(), added_.end(), by_id))
+      std::sort(added_.begin(), added_.end(), by_id);
   }
   explicit TokenTable(const Spec& spec) : TokenTable(spec, spec.added_tokens) {}
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tokload/detail/build/pipeline.hpp"
 #include "tokload/detail/load/compiled/layout.hpp"
 #include "tokload/detail/load/discover/sniff.hpp"
 
@@ -57,6 +58,25 @@ class Writer {
   std::string file_;
 };
 
+/// A list that was made from a rank file holds just what the order by ids implies. That order then
+/// stands for it, which spares a quarter of the file.
+inline void drop_implied_merges(Spec& spec) {
+  auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+  const spec::Vocabulary& vocabulary = spec.model_vocabulary();
+  // Of other models, a GGUF is written differently for the two orders.
+  if (bpe == nullptr || bpe->merges.empty() || spelling_of(spec) != Spelling::ByteLevel ||
+      !check_split_work(vocabulary)) {
+    return;
+  }
+  const Buffer<spec::Merge> implied = derive_merges(vocabulary, spec::Bpe::Order::Ids);
+  if (bpe->order != spec::Bpe::Order::Merges || implied.size() != bpe->merges.size() ||
+      std::memcmp(implied.data(), bpe->merges.data(), implied.size() * sizeof(spec::Merge)) != 0) {
+    return;
+  }
+  bpe->order = spec::Bpe::Order::Ids;
+  bpe->merges = {};
+}
+
 }  // namespace compiled
 
 /// `tables` are those that were built from `spec`.
@@ -72,6 +92,13 @@ inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tabl
     writer.array(table.bytes);
   }
   return std::move(writer).finish();
+}
+
+/// The same with tables of its own, which are smaller than those of a load.
+TOKLOAD_COLD inline Result<std::string> write_compiled(Spec spec) {
+  compiled::drop_implied_merges(spec);
+  TOKLOAD_ASSIGN(const auto built, Pipeline::build(std::move(spec), TableStore::for_file()));
+  return write_compiled(built->spec(), built->tables().entries());
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -17,6 +17,7 @@ class MergeResolver {
   explicit MergeResolver(spec::Vocabulary vocabulary, std::size_t prefix_size = 0)
       : vocabulary_(std::move(vocabulary)), prefix_size_(prefix_size) {
     merges_.room(vocabulary_.size() * 5 / 2);  // Enough for lists of every split of each token.
+    prefault(merges_.data(), vocabulary_.size() * sizeof(spec::Merge));
   }
 
   void add(std::string_view left, std::string_view right) {
@@ -52,13 +53,16 @@ class MergeResolver {
 
   /// The position of the space, or npos unless there is exactly one.
   static std::size_t only_space(std::string_view padded) {
+    // Sixteen bytes at a time, so that nearly every line takes one round.
     std::size_t position = padded.npos;
-    for (std::size_t at = 0; at < padded.size(); at += 8) {
-      const std::uint64_t spaces = bytes_equal_to(load<std::uint64_t>(padded.data() + at), ' ') &
-                                   low_bits(8 * (padded.size() - at));
+    for (std::size_t at = 0; at < padded.size(); at += 16) {
+      const Bytes16 bytes = load_first(&padded[at], lesser<std::size_t>(padded.size() - at, 16));
+      // Byte i of the low half sets bit 8 i, and of the high half bit 8 i + 1.
+      const std::uint64_t spaces =
+          bytes_equal_to(bytes.low, ' ') >> 7 | bytes_equal_to(bytes.high, ' ') >> 6;
       if (spaces == 0) continue;
       if (position != padded.npos || (spaces & (spaces - 1)) != 0) return padded.npos;
-      position = at + lowest_bit(spaces) / 8;
+      position = at + lowest_bit(spaces) / 8 + lowest_bit(spaces) % 8 * 8;
     }
     return position;
   }
@@ -90,10 +94,10 @@ class MergeResolver {
 
   TOKLOAD_NOINLINE TokenId find_joined(std::string_view left, std::string_view right) {
     if (right.size() < prefix_size_) return kNoToken;
-    joined_.clear();
-    append(joined_, left);
-    append(joined_, right.substr(prefix_size_));
-    return vocabulary_.index.find_padded(view(joined_));
+    right.remove_prefix(prefix_size_);
+    char* const joined = joined_.room(left.size() + right.size());
+    copy_padded(right, copy_padded(left, joined));
+    return vocabulary_.index.find_padded({joined, left.size() + right.size()});
   }
 
   [[nodiscard]] bool spells(TokenId id, const Pending& merge) const {

@@ -14,11 +14,11 @@ namespace tokload::TOKLOAD_DETAIL {
 class VocabularyBuilder {
  public:
   /// The sizes are guesses, which spare the buffers their growth.
-  VocabularyBuilder(std::size_t tokens, std::size_t bytes) {
-    tokens = std::min(tokens, limits::kTokens);
+  VocabularyBuilder(std::size_t tokens, std::size_t bytes)
+      : expected_tokens_(std::min(tokens, limits::kTokens)) {
     spellings_.bytes.room(bytes);
-    spellings_.offsets.room(tokens);
-    kinds_.room(tokens);
+    spellings_.offsets.room(expected_tokens_);
+    kinds_.room(expected_tokens_);
   }
 
   /// Tokens so far.
@@ -28,10 +28,7 @@ class VocabularyBuilder {
   Buffer<char>& spelling() { return spellings_.bytes; }
   /// The same for text that may be over-read by 16 bytes.
   void append_padded(std::string_view text) {
-    if (text.size() > 16) return append(spelling(), text);
-    char* const to = spelling().room(16);
-    std::memcpy(to, text.data(), 16);
-    spelling().set_end(to + text.size());
+    spelling().set_end(copy_padded(text, spelling().room(text.size())));
   }
 
   /// Ends a token. Ids may come in any order, and leave holes.
@@ -52,7 +49,10 @@ class VocabularyBuilder {
     return close(static_cast<std::int64_t>(size()), kind);
   }
   /// Scores are for every token or none, and only for tokens in the order of their ids.
-  void push_score(double score) { scores_.push_back(score); }
+  void push_score(double score) {
+    if (scores_.empty()) scores_.room(expected_tokens_);
+    scores_.push_back(score);
+  }
 
   TOKLOAD_NOINLINE Result<spec::Vocabulary> finish() && {
     TOKLOAD_TRY(check_utf8());
@@ -113,6 +113,7 @@ class VocabularyBuilder {
     return {};
   }
 
+  std::size_t expected_tokens_;
   StringsBuilder spellings_;
   Buffer<TokenKind> kinds_;
   Buffer<double> scores_;

@@ -85,51 +85,43 @@ TOKLOAD_COLD inline Status check_frame(std::string_view file) {
   return {};
 }
 
-/// Scans of the large arrays, which give what is wrong or null. They run as a kernel only so that
-/// the compiler may use the CPU's widest instructions.
-struct ArrayChecks {
-  template <class Block>
-  static TOKLOAD_ALWAYS_INLINE const char* run(const spec::Vocabulary& vocabulary,
-                                               const Table<spec::Merge>& merges) {
-    const Table<char>& bytes = vocabulary.spellings().bytes;
-    const Table<std::uint32_t>& offsets = vocabulary.spellings().offsets;
-    const std::uint32_t count = to_u32(vocabulary.kinds.size());
-    if (count > limits::kTokens || merges.size() > limits::kTokens) return "it is past a limit";
-    if (offsets.size() != count + 1 || offsets[0] != 0 || offsets[count] != bytes.size()) {
-      return "the offsets do not fit the spellings";
-    }
-    // A step back wraps around to a length past the limit.
-    const auto fits = [kinds = vocabulary.kinds.data(), at = offsets.data(),
-                       end = to_u32(bytes.size())](std::size_t id) {
-      const std::uint32_t size = at[id + 1] - at[id];
-      return (size <= limits::kTokenBytes) & (at[id] <= end) & (kinds[id] <= TokenKind::Byte) &
-             ((kinds[id] != TokenKind::Hole) | (size == 0));
-    };
-    if (!holds_below(count, fits)) return "a token's length or kind is wrong";
-    const auto starts_char = [text = bytes.data(), end = bytes.size()](std::uint32_t offset) {
-      return !utf8::is_continuation(text[offset]) | (offset == end);
-    };
-    if (!simdjson::validate_utf8(bytes.data(), bytes.size()) ||
-        !holds_for_all(offsets, starts_char)) {
-      return "a token is not UTF-8";
-    }
-    const auto finite = [](std::uint64_t bits) { return (to_u32(bits >> 52) & 0x7FF) != 0x7FF; };
-    const auto* scores = reinterpret_cast<const char*>(vocabulary.scores.data());
-    if (!holds_below(vocabulary.scores.size(), [&](std::size_t id) {
-          return finite(load<std::uint64_t>(scores + 8 * id));
-        })) {
-      return "a score is not finite";
-    }
-    const auto known = [count](std::uint32_t id) { return id < count; };
-    return holds_for_all(merges.as<std::uint32_t>(), known) ? nullptr : "a merge has an unknown id";
+/// Scans the large arrays, and gives what is wrong or null.
+inline const char* check_arrays(const spec::Vocabulary& vocabulary,
+                                const Table<spec::Merge>& merges) {
+  const Table<char>& bytes = vocabulary.spellings().bytes;
+  const Table<std::uint32_t>& offsets = vocabulary.spellings().offsets;
+  const std::uint32_t count = to_u32(vocabulary.kinds.size());
+  if (count > limits::kTokens || merges.size() > limits::kTokens) return "it is past a limit";
+  if (offsets.size() != count + 1 || offsets[0] != 0 || offsets[count] != bytes.size()) {
+    return "the offsets do not fit the spellings";
   }
-};
+  // A step back wraps around to a length past the limit.
+  const auto fits = [kinds = vocabulary.kinds.data(), at = offsets.data(),
+                     end = to_u32(bytes.size())](std::size_t id) {
+    const std::uint32_t size = at[id + 1] - at[id];
+    return (size <= limits::kTokenBytes) & (at[id] <= end) & (kinds[id] <= TokenKind::Byte) &
+           ((kinds[id] != TokenKind::Hole) | (size == 0));
+  };
+  if (!holds_below(count, fits)) return "a token's length or kind is wrong";
+  if (!simdjson::validate_utf8(bytes.data(), bytes.size()) ||
+      !all_start_characters(vocabulary.spellings())) {
+    return "a token is not UTF-8";
+  }
+  const auto finite = [](std::uint64_t bits) { return (to_u32(bits >> 52) & 0x7FF) != 0x7FF; };
+  const auto* scores = reinterpret_cast<const char*>(vocabulary.scores.data());
+  if (!holds_below(vocabulary.scores.size(),
+                   [=](std::size_t id) { return finite(load<std::uint64_t>(scores + 8 * id)); })) {
+    return "a score is not finite";
+  }
+  const auto known = [count](std::uint32_t id) { return id < count; };
+  return holds_for_all(merges.as<std::uint32_t>(), known) ? nullptr : "a merge has an unknown id";
+}
 
 /// The rules that tie one field to another. `Fields` has checked those of each alone.
 inline void check_model(Reader& reader, const spec::Vocabulary& vocabulary,
                         const spec::Model& model) {
   const auto* bpe = std::get_if<spec::Bpe>(&model);
-  const char* fault = simd::run<ArrayChecks>(vocabulary, bpe ? bpe->merges : Table<spec::Merge>());
+  const char* fault = check_arrays(vocabulary, bpe ? bpe->merges : Table<spec::Merge>());
   reader.require(fault == nullptr, fault);
 
   const std::size_t count = vocabulary.kinds.size();
@@ -142,7 +134,7 @@ inline void check_model(Reader& reader, const spec::Vocabulary& vocabulary,
 }
 
 inline void check_renumbering(Reader& reader, const Spec& spec) {
-  const char* fault = simd::run<ArrayChecks>(spec.vocabulary, Table<spec::Merge>());
+  const char* fault = check_arrays(spec.vocabulary, Table<spec::Merge>());
   reader.require(fault == nullptr, fault);
   const std::size_t count = spec.vocabulary.size();
   const Table<TokenId>& ids = spec.renumbering->ids;

@@ -9,10 +9,13 @@ namespace tokload::TOKLOAD_DETAIL {
 inline bool is_cased(Spec& spec) {
   const Strings& spellings = spec.vocabulary.spellings();
   std::size_t capitals = 0;
-  for (std::size_t id = 0; id < spellings.size(); ++id) {
-    bool has_capital = false;
-    for (const char letter : spellings[id]) has_capital |= letter >= 'A' && letter <= 'Z';
-    if (has_capital && !is_marker(spellings[id])) ++capitals;
+  ByteSet letters;
+  letters.add('A', 'Z');
+  const std::string_view all(spellings.bytes.data(), spellings.bytes.size());
+  for (std::size_t id = 0, at = 0; (at = simd::find(all, at, letters)) < all.size();) {
+    while (spellings.offsets[id + 1] <= at) ++id;
+    if (!is_marker(spellings[id])) ++capitals;
+    at = spellings.offsets[id + 1];
   }
   // A few can be placeholders that were put in by hand.
   const bool cased = capitals >= 10 || capitals * 100 > spellings.size();

@@ -5,6 +5,7 @@
 
 #include "tokload/detail/stages/models/bpe.hpp"
 #include "tokload/detail/stages/models/junctions.hpp"
+#include "tokload/detail/stages/models/live_merges.hpp"
 #include "tokload/detail/stages/models/plamo.hpp"
 #include "tokload/detail/stages/models/renumbered.hpp"
 #include "tokload/detail/stages/models/unigram.hpp"
@@ -76,12 +77,15 @@ class ModelMaker {
 
   void add(const spec::Bpe& model) {
     RankedMerges merges(model, vocabulary_.spelled());
+    const bool has_affixes = !model.continuing_prefix.empty() || !model.end_suffix.empty();
+    if (vocabulary_.store().is_for_file() && !has_affixes && !merges_stand_ins(model, merges))
+      merges.keep_only(LiveMerges::among(merges));
     set(new Bpe(model, vocabulary_, merges, real_size_), model.unk);
     status_ = std::move(merges.status);
     if (!wants_junctions_ || model.ignore_merges) return;
     const bool complete = knows_every_byte(model.byte_fallback, true);
     // A character that is dropped would bring any two others together.
-    if ((complete || model.unk != kNoToken) && !merges_stand_ins(model)) {
+    if ((complete || model.unk != kNoToken) && !merges_stand_ins(model, merges)) {
       made_.junctions.emplace(vocabulary_, Junctions::Ties{!complete, {}});
     }
   }
@@ -110,7 +114,8 @@ class ModelMaker {
   }
 
   /// Whether unk or a byte token merges, which would join characters that no spelling shows.
-  [[nodiscard]] TOKLOAD_NOINLINE bool merges_stand_ins(const spec::Bpe& model) const {
+  [[nodiscard]] TOKLOAD_NOINLINE bool merges_stand_ins(const spec::Bpe& model,
+                                                       RankedMerges& merges) const {
     const auto find_any = [&] {
       Buffer<std::uint8_t> stands_in(vocabulary_.size(), 0);
       for (const TokenId id : vocabulary_.byte_tokens(model.byte_fallback)) {
@@ -118,8 +123,8 @@ class ModelMaker {
       }
       if (model.unk != kNoToken) stands_in[to_u32(model.unk)] = 1;
       std::uint8_t any = 0;
-      for (const spec::Merge merge : model.merges)
-        any = std::max({any, stands_in[to_u32(merge.left)], stands_in[to_u32(merge.right)]});
+      for (const spec::Merge merge : merges.list())
+        any |= stands_in[to_u32(merge.left)] | stands_in[to_u32(merge.right)];
       return Buffer<std::uint8_t>(1, any);
     };
     return vocabulary_.store().get<std::uint8_t>(

@@ -221,12 +221,16 @@ class MergeTable {
   TOKLOAD_LOAD_LOOP static Buffer<std::uint32_t> make_results(RankedMerges& merges) {
     Buffer<std::uint32_t> results;
     if (merges.ranks_are_ids()) return results;
-    results.room(std::min(merges.list().size(), merges.vocabulary().size()));
+    std::uint32_t* const ids = results.room(merges.list().size());
+    std::uint32_t count = 0, last = kNone;
     merges.for_each([&](spec::Merge merge, std::uint32_t rank) {
       const std::uint32_t id = merges.is_undone(merge.result) ? kNone : to_u32(merge.result);
-      if (rank == results.size()) results.push_back(id);
-      if (results.back() != id) results.back() = kNone;
+      // Whether a merge shares its rank cannot be predicted, and whether it then differs can.
+      const std::uint32_t differs = (last ^ id) * (count - rank);
+      ids[rank] = last = differs != 0 ? kNone : id;
+      count = rank + 1;
     });
+    results.set_end(ids + count);
     return results;
   }
 

@@ -41,6 +41,9 @@ class RankedMerges {
     return ranks_are_ids_;
   }
 
+  /// `some` are of `list()`, in its order.
+  void keep_only(Table<spec::Merge> some) { merges_ = std::move(some); }
+
   /// Calls `visit(merge, rank)` in order.
   template <class Visit>
   TOKLOAD_ALWAYS_INLINE void for_each(const Visit& visit) {
@@ -75,8 +78,9 @@ class RankedMerges {
 
   [[nodiscard]] bool ties(spec::Merge a, spec::Merge b) const {
     if (model_.order != Order::Scores) return one_way_to_a_token_ & (a.result == b.result);
-    return priority_of(vocabulary_.scores[to_u32(a.result)]) ==
-           priority_of(vocabulary_.scores[to_u32(b.result)]);
+    // Scores have the same priority if they have the same bits.
+    return load<std::uint64_t>(&vocabulary_.scores[to_u32(a.result)]) ==
+           load<std::uint64_t>(&vocabulary_.scores[to_u32(b.result)]);
   }
 
   const spec::Bpe& model_;

@@ -77,36 +77,64 @@ class SurfaceVocabulary {
   }
 
  private:
-  [[nodiscard]] TOKLOAD_NOINLINE Strings respell() const {
+  [[nodiscard]] TOKLOAD_LOAD_LOOP Strings respell() const {
+    constexpr std::size_t kRun = 64;
+    const Strings& spellings = vocabulary_.spellings();
     StringsBuilder forms;
-    forms.bytes.room(forms_.bytes.size());
-    forms.offsets.room(size());
-    for (std::size_t id = 0; id < size(); ++id) {
-      const std::string_view spelling = vocabulary_.spellings()[id];
-      if (surface_ == Surface::Bytes) {
-        unspell_bytes(spelling, forms.bytes);
-      } else {
-        unmark_spaces(spelling, forms.bytes);
+    forms.bytes.room(spellings.bytes.size());
+    prefault(forms.bytes.data(), spellings.bytes.size() / 3 * 2);  // Forms are shorter.
+    forms.offsets.room_to_fill(size());
+    for (std::size_t first = 0; first < size(); first += kRun) {
+      const std::size_t end = lesser(first + kRun, size());
+      if (surface_ == Surface::Bytes && unspell_run(first, end, forms)) continue;
+      for (std::size_t id = first; id < end; ++id) {
+        if (surface_ == Surface::Bytes) {
+          unspell_bytes(spellings[id], forms.bytes);
+        } else {
+          unmark_spaces(spellings[id], forms.bytes);
+        }
+        forms.close();
       }
-      forms.close();
     }
     return std::move(forms).finish();
+  }
+
+  /// Unspells neighbouring tokens as one text, since the end of a loop for each cannot be
+  /// predicted. Does nothing if one of them is not in the byte alphabet.
+  bool unspell_run(std::size_t first, std::size_t end, StringsBuilder& forms) const {
+    const Strings& spellings = vocabulary_.spellings();
+    const std::size_t run_size = spellings.offsets[end] - spellings.offsets[first];
+    if (!unspell_bytes({spellings[first].data(), run_size}, forms.bytes)) return false;
+    std::uint32_t offset = forms.offsets.back();
+    std::uint32_t* to = forms.offsets.room(end - first);
+    for (std::size_t id = first; id < end; ++id) *to++ = offset += unspelled_size(spellings[id]);
+    forms.offsets.set_end(to);
+    return true;
+  }
+
+  /// In the byte alphabet, a character is one byte of ASCII or two bytes with their top bit set.
+  static std::uint32_t unspelled_size(std::string_view padded) {
+    constexpr std::uint64_t kOnes = in_each_byte(1);
+    std::size_t high_bytes = 0;
+    for (std::size_t at = 0; at < padded.size(); at += 16) {
+      const Bytes16 bytes = load_first(&padded[at], lesser<std::size_t>(padded.size() - at, 16));
+      high_bytes += ((bytes.low >> 7 & kOnes) + (bytes.high >> 7 & kOnes)) * kOnes >> 56;
+    }
+    return to_u32(padded.size() - high_bytes / 2);
   }
 
   /// Appends nothing for a token with a real space, since spaces never reach the model as such.
   static void unmark_spaces(std::string_view padded, Buffer<char>& out) {
     // Nearly every token has its only mark, if any, at its start.
     constexpr std::uint32_t kMark = 0x8196E2;
-    const bool leads =
+    const std::size_t leading_marks =
         load_first(padded.data(), lesser<std::size_t>(padded.size(), 3)).low == kMark;
-    const std::string_view rest = padded.substr(leads ? 3 : 0);
+    const std::string_view rest(padded.data() + 3 * leading_marks,
+                                padded.size() - 3 * leading_marks);
     char* to = out.room(padded.size());
     *to = ' ';
-    to += leads ? 1 : 0;
-    if (rest.size() <= 16 && !holds_byte(load_first(rest.data(), rest.size()), {' ', 0xE2})) {
-      std::memcpy(to, rest.data(), 16);
-      return out.set_end(to + rest.size());
-    }
+    to += leading_marks;
+    if (!holds_byte(rest, {' ', 0xE2})) return out.set_end(copy_padded(rest, to));
     for (std::size_t at = 0; at < rest.size();) {
       if (rest[at] == ' ') return;
       const bool mark = (load<std::uint32_t>(&rest[at]) & 0xFFFFFF) == kMark;
@@ -116,11 +144,15 @@ class SurfaceVocabulary {
     out.set_end(to);
   }
 
-  static bool holds_byte(Bytes16 bytes, std::array<std::uint8_t, 2> either) {
+  static bool holds_byte(std::string_view padded, std::array<std::uint8_t, 2> either) {
     const auto found_in = [&](std::uint64_t word) {
       return bytes_equal_to(word, either[0]) | bytes_equal_to(word, either[1]);
     };
-    return (found_in(bytes.low) | found_in(bytes.high)) != 0;
+    for (;; padded.remove_prefix(16)) {
+      const Bytes16 bytes = load_first(padded.data(), lesser<std::size_t>(padded.size(), 16));
+      if ((found_in(bytes.low) | found_in(bytes.high)) != 0) return true;
+      if (TOKLOAD_LIKELY(padded.size() <= 16)) return false;
+    }
   }
 
   const spec::Vocabulary& vocabulary_;
