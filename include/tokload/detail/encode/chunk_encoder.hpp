@@ -31,7 +31,6 @@ class ChunkEncoder {
     encoder_.words.start(space_);
     TOKLOAD_TRY(enqueue(chunk, continues));
     TOKLOAD_TRY(encoder_.words.flush(space_));
-    TOKLOAD_ASSERT(has_no_stand_in(scratch_.ids));
     if (job_.plain == nullptr || details_ || !model_made_markup()) return {};
     // Only offsets tell whether that came from plain text.
     details_ = true;
@@ -109,7 +108,7 @@ class ChunkEncoder {
         scratch_.offsets.push_back(text.origin(taken));
         scratch_.word_ids.push_back(space_.word_count++);
       } else {
-        scratch_.queue.add_id(token->id, space_.cache);
+        scratch_.queue.add_id(token->id);
         if (job_.plain != nullptr && is_markup(token->id)) ++matched_markup_;
       }
       done = taken.end;

@@ -77,15 +77,11 @@ class TextGroup {
     space_.path_score = 0;
     if (!ChunkEncoder(encoder_, job, space_).enqueue({0, to_u32(text.size())}, continues))
       return false;
-    space_.scratch.queue.add_text_end(space_.cache);
+    space_.scratch.queue.add_text_end();
     bytes_ += text.size() + 1;
     return true;
   }
-  bool finish() {
-    if (!encoder_.words.flush(space_)) return false;
-    TOKLOAD_ASSERT(has_no_stand_in(space_.scratch.ids));
-    return true;
-  }
+  bool finish() { return static_cast<bool>(encoder_.words.flush(space_)); }
 
   // Once it is finished:
   [[nodiscard]] std::size_t id_count() const { return space_.scratch.ids.size(); }

@@ -1,169 +1,220 @@
+// Words on their way to being ids.
+//
+// A word that the table of short words knows has its ids staged at once. Any other leaves a gap
+// among them, and waits: the table of long words and the model are several times faster on many
+// words together, so gaps gather, from one short text to the next too. A flush finds each gap's ids,
+// copies everything out in order, and teaches the cache the new words.
+//
+// Each step is a loop over many words that first asks for their memory, and uses it a loop later.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "tokload/detail/encode/word_cache.hpp"
 #include "tokload/detail/stages/models/model.hpp"
-#include "tokload/detail/support/strings.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// Ids on their way out, with stand-ins for the words that the cache lacks. A model is several
-/// times faster on many words at once, so those wait here, from one short text to the next too.
 class IdQueue {
  public:
+  /// The most words that `add_words` takes.
+  static constexpr std::size_t kBatch = 256;
+
   void clear() {
-    probes_.clear();
     staged_.clear();
-    words_.clear();
-    has_text_ends_ = false;
+    gaps_.clear();
+    lines_.clear();
+    text_ends_.clear();
   }
 
-  [[nodiscard]] bool is_full() const { return words_.size() >= 128 || staged_.size() >= 4096; }
-
-  void add_id(TokenId id, WordCache& cache) {
-    if (probes_.room() == 0) finish_probes(cache);
-    probes_.add_id(id);
-  }
-  void add_text_end(WordCache& cache) {
-    add_id(kTextEnd, cache);
-    has_text_ends_ = true;
-  }
-
-  TOKLOAD_NOINLINE void add_words(const char* text, Span<const Range> words, WordCache& cache) {
-    while (!words.empty()) {
-      if (probes_.room() == 0) finish_probes(cache);
-      const std::size_t count = lesser(probes_.room(), words.size());
-      probes_.add_words(cache, text, words.first(count),
-                        [this](std::string_view word) { return stand_in_for(word); });
-      words = words.from(count);
-    }
-  }
+  [[nodiscard]] bool is_full() const { return gaps_.size() >= 256 || staged_.size() >= 4096; }
 
   /// For a caller that appends ids itself.
-  Buffer<TokenId>& staged(WordCache& cache) {
-    finish_probes(cache);
-    return staged_;
+  Buffer<TokenId>& staged() { return staged_; }
+  void add_id(TokenId id) { staged_.push_back(id); }
+  void add_text_end() { text_ends_.push_back({to_u32(staged_.size()), to_u32(gaps_.size())}); }
+
+  /// `text` is padded, and is not needed afterwards.
+  TOKLOAD_NOINLINE void add_words(const char* text, Span<const Range> words,
+                                  const WordCache::Reader& cache) {
+    TOKLOAD_ASSERT(words.size() <= kBatch);
+    std::array<Probe, kBatch> probes;
+    std::array<Miss, kBatch> misses;
+    start_probes(text, words, cache.short_words().homes(), probes.data());
+    const std::size_t miss_count = stage_ids({probes.data(), words.size()}, misses.data());
+
+    Gap* gap = gaps_.room(miss_count);
+    for (const Miss miss : Span<const Miss>(misses.data(), miss_count)) {
+      const Range word = words[miss.word];
+      gap->at = miss.at;
+      gap->line = to_u32(lines_.size());
+      gap->size = word.size();
+      gap->hash = append_lines({text + word.begin, word.size()}, lines_);
+      cache.long_words().prepare(gap++->hash);
+    }
+    gaps_.set_end(gap);
   }
 
   /// Appends everything to `ids`, and the size of that at each text's end to `text_ends`.
-  Status flush(const Model& model, WordCache& cache, ModelOutput& output, Buffer<TokenId>& ids,
-               Buffer<std::uint32_t>& text_ends) {
-    finish_probes(cache);
-    if (words_.size() != 0 || has_text_ends_) return resolve(model, cache, output, ids, text_ends);
-    TOKLOAD_ASSERT(has_no_stand_in(staged_));
-    if (ids.empty())
-      ids.swap(staged_);
-    else
-      ids.append(staged_.data(), staged_.size());
-    staged_.clear();
-    cache.settle();
-    return {};
-  }
-
-  [[nodiscard]] std::size_t bytes_held() const {
-    return sum_of_bytes(staged_, words_.bytes, words_.offsets, found_, new_words_, new_places_,
-                        ends_);
-  }
-
-  /// Copies the staged ids, with what each stand-in stands for.
-  template <class Block>
-  static TOKLOAD_ALWAYS_INLINE void run(const IdQueue& self, Buffer<TokenId>& ids,
-                                        Buffer<std::uint32_t>& text_ends) {
-    constexpr std::size_t kPerBlock = simd::kBlock / sizeof(TokenId);
-    const TokenId* const end = self.staged_.end();
-    TokenId* out = ids.room(self.staged_.size());
-    for (const TokenId* at = self.staged_.begin(); at < end;) {
-      const Block block(at);
-      block.store(out);
-      const std::uint64_t signs = block.template bit<7>() & 0x8888888888888888;
-      if (signs == 0 && end - at >= std::ptrdiff_t{kPerBlock}) {
-        at += kPerBlock;
-        out += kPerBlock;
-        continue;
-      }
-      const auto known = lesser<std::ptrdiff_t>(
-          lowest_bit(signs | std::uint64_t{1} << 63) / sizeof(TokenId), end - at);
-      out += known;
-      if ((at += known) == end) break;
-      ids.set_end(out);
-      if (*at == kTextEnd) {
-        text_ends.push_back(to_u32(ids.size()));
-      } else {
-        TOKLOAD_ASSERT(to_u32(kTextEnd - 1 - *at) < self.words_.size());
-        const Span<const TokenId> word = self.found_[to_u32(kTextEnd - 1 - *at)].ids;
-        out = WordCache::copy(word, ids.room(word.size() + static_cast<std::size_t>(end - at)));
-      }
-      ++at;
-    }
-    ids.set_end(out);
-  }
-
- private:
-  static constexpr TokenId kTextEnd = -1;
-
-  struct Found {
-    Span<const TokenId> ids;
-    std::uint64_t hash;
-  };
-
-  TOKLOAD_NOINLINE void finish_probes(WordCache& cache) {
-    probes_.finish(cache, staged_, [this](std::string_view word) { return stand_in_for(word); });
-  }
-
-  /// `word` may be over-read by 32 bytes.
-  TOKLOAD_NOINLINE TokenId stand_in_for(std::string_view word) {
-    if (word.size() <= 32) {
-      char* const to = words_.bytes.room(32);
-      std::memcpy(to, word.data(), 32);
-      words_.bytes.set_end(to + word.size());
-      words_.close();
-    } else {
-      words_.push_back(word);
-    }
-    return kTextEnd - static_cast<TokenId>(words_.size());
-  }
-
-  TOKLOAD_NOINLINE Status resolve(const Model& model, WordCache& cache, ModelOutput& output,
-                                  Buffer<TokenId>& ids, Buffer<std::uint32_t>& text_ends) {
-    const std::size_t count = words_.size();
-    Found* const found = found_.room(count);
-    for (std::size_t word = 0; word < count; ++word)
-      found[word].hash = cache.prepare_long(words_[word]);
-    std::string_view* const new_words = new_words_.room(count);
-    std::uint32_t* const new_places = new_places_.room(count);
-    std::size_t new_count = 0;
-    for (std::uint32_t word = 0; word < count; ++word) {
-      found[word].ids = cache.find_long(new_words[new_count] = words_[word], found[word].hash);
-      if (found[word].ids.empty())
-        new_places[new_count++] = word;
-      else
-        cache.erase_stand_in(words_[word]);
-    }
-
-    std::uint32_t* const ends = ends_.room(new_count + 1);
-    ends[0] = 0;
-    output.clear(false);
-    output.ids.room(0);
-    if (new_count != 0) TOKLOAD_TRY(model.encode_many({new_words, new_count}, output, ends + 1));
-    for (std::size_t i = 0; i < new_count; ++i)
-      found[new_places[i]].ids = {&output.ids[ends[i]], ends[i + 1] - ends[i]};
-    simd::run<IdQueue>(*this, ids, text_ends);
-    for (std::size_t i = 0; i < new_count; ++i)
-      cache.insert(new_words[i], found[new_places[i]].hash, found[new_places[i]].ids);
-    cache.settle();
+  TOKLOAD_NOINLINE Status flush(const Model& model, WordCache& cache,
+                                const WordCache::Reader& reader, ModelOutput& output,
+                                Buffer<TokenId>& ids, Buffer<std::uint32_t>& text_ends) {
+    find_known(reader.long_words());
+    TOKLOAD_TRY(encode_new(model, output));
+    copy_out(ids, text_ends);
+    if (!new_gaps_.empty()) remember_new(cache);
     clear();
     return {};
   }
 
+  [[nodiscard]] std::size_t bytes_held() const {
+    return sum_of_bytes(staged_, gaps_, lines_, text_ends_, new_gaps_, new_words_, new_ends_);
+  }
+
+ private:
+  struct Probe {
+    ShortKey key;
+    const ShortWords::Bucket* home;
+  };
+  struct Miss {
+    std::uint32_t at;    ///< Among the staged ids.
+    std::uint32_t word;  ///< In the batch.
+  };
+  struct Gap {
+    std::uint32_t at;          ///< Among the staged ids.
+    std::uint32_t line, size;  ///< Its word, in `lines_`.
+    std::uint32_t twin;        ///< The first gap with this word, if that is new; else itself.
+    std::uint64_t hash;
+    std::uint64_t slot;  ///< The bits of a LongWords::Slot.
+    Span<const TokenId> ids;
+  };
+  struct TextEnd {
+    std::uint32_t staged, gaps;  ///< How many of each come before it.
+  };
+
+  [[nodiscard]] LongWords::Key key_of(const Gap& gap) const {
+    return {&lines_[gap.line], gap.size, gap.hash};
+  }
+
+  TOKLOAD_ALWAYS_INLINE static void start_probes(const char* text, Span<const Range> words,
+                                                 ShortWords::Homes homes, Probe* probes) {
+    for (const Range word : words) {
+      const ShortKey key = ShortWords::key_of(text + word.begin, word.size());
+      *probes = {key, homes.of(key)};
+      prefetch(probes++->home);
+    }
+  }
+
+  /// Returns the number of misses. Every word writes four ids and a miss, and then keeps only what
+  /// applies to it, so nothing here branches.
+  TOKLOAD_ALWAYS_INLINE std::size_t stage_ids(Span<const Probe> probes, Miss* misses) {
+    staged_.room(probes.size() * ShortWords::kMostCells);
+    TokenId* const staged = staged_.data();
+    std::size_t at = staged_.size(), miss_count = 0;
+    for (std::size_t word = 0; word < probes.size(); ++word) {
+      const ShortWords::Found found = ShortWords::find(*probes[word].home, probes[word].key);
+      std::memcpy(staged + at, found.cells, ShortWords::kMostCells * sizeof(Cell));
+      misses[miss_count] = {to_u32(at), to_u32(word)};
+      miss_count += found.count == 0 ? 1U : 0U;
+      at += found.count;
+    }
+    staged_.set_end(staged + at);
+    return miss_count;
+  }
+
+  /// Gives each gap the ids that the cache has, and lists the others' words, each of them once.
+  void find_known(const LongWords& known) {
+    for (Gap& gap : gaps_) gap.slot = known.find_slot(key_of(gap)).bits();
+    new_gaps_.clear();
+    new_words_.clear();
+    for (std::uint32_t at = 0; at < gaps_.size(); ++at) {
+      Gap& gap = gaps_[at];
+      gap.twin = at;
+      gap.ids = known.cells_of(key_of(gap), LongWords::Slot(gap.slot));
+      if (!gap.ids.empty()) continue;
+      // An entry of `latest_` may be left from an earlier flush, so it is only a guess.
+      std::uint16_t& latest = latest_[gap.hash >> (64 - kLatestBits)];
+      if (latest < at && have_one_word(gaps_[latest], gap)) {
+        gap.twin = gaps_[latest].twin;
+        continue;
+      }
+      latest = static_cast<std::uint16_t>(at);
+      new_gaps_.push_back(at);
+      new_words_.push_back({reinterpret_cast<const char*>(&lines_[gap.line]), gap.size});
+    }
+  }
+
+  [[nodiscard]] bool have_one_word(const Gap& a, const Gap& b) const {
+    return a.hash == b.hash && a.size == b.size &&
+           WordLine::are_equal(&lines_[a.line], &lines_[b.line], a.size);
+  }
+
+  Status encode_new(const Model& model, ModelOutput& output) {
+    if (new_words_.empty()) return {};
+    std::uint32_t* const ends = new_ends_.room(new_words_.size() + 1);
+    ends[0] = 0;
+    output.clear(false);
+    output.ids.room(0);
+    TOKLOAD_TRY(model.encode_many(new_words_, output, ends + 1));
+    for (std::size_t i = 0; i < new_gaps_.size(); ++i)
+      gaps_[new_gaps_[i]].ids = {&output.ids[ends[i]], ends[i + 1] - ends[i]};
+    return {};
+  }
+
+  void copy_out(Buffer<TokenId>& ids, Buffer<std::uint32_t>& text_ends) {
+    std::size_t gap_ids = 0, counted = 0;
+    const auto count_up_to = [&](std::size_t gap_count) {
+      for (; counted < gap_count; ++counted) gap_ids += gaps_[gaps_[counted].twin].ids.size();
+    };
+    for (const TextEnd end : text_ends_) {
+      count_up_to(end.gaps);
+      text_ends.push_back(to_u32(ids.size() + end.staged + gap_ids));
+    }
+    if (gaps_.empty() && ids.empty()) return ids.swap(staged_);
+    count_up_to(gaps_.size());
+
+    staged_.room(0);
+    TokenId* out = ids.room(staged_.size() + gap_ids);
+    std::size_t done = 0;
+    for (const Gap& gap : gaps_) {
+      out = copy_staged(std::exchange(done, gap.at), gap.at, out);
+      out = copy_cells(gaps_[gap.twin].ids, out);
+    }
+    ids.set_end(copy_staged(done, staged_.size(), out));
+  }
+
+  /// In runs long enough that most gaps need one.
+  TOKLOAD_ALWAYS_INLINE TokenId* copy_staged(std::size_t begin, std::size_t end,
+                                             TokenId* to) const {
+    constexpr std::size_t kRun = kPadding / sizeof(TokenId);
+    const TokenId* const from = staged_.data() + begin;
+    std::size_t done = 0;
+    do {
+      std::memcpy(to + done, from + done, kPadding);
+    } while ((done += kRun) < end - begin);
+    return to + (end - begin);
+  }
+
+  void remember_new(WordCache& cache) const {
+    WordCache::Writer writer(cache);
+    if (!writer) return;
+    for (const std::uint32_t at : new_gaps_) writer.insert(key_of(gaps_[at]), gaps_[at].ids);
+    writer.renew();
+  }
+
+  static constexpr unsigned kLatestBits = 10;
+
   Buffer<TokenId> staged_;
-  bool has_text_ends_ = false;
-  WordCache::Probes probes_;
-  StringsBuilder words_;
-  // Room for `resolve`.
-  Buffer<Found> found_;
+  Buffer<Gap> gaps_;
+  Buffer<WordLine> lines_;
+  Buffer<TextEnd> text_ends_;
+
+  // The words that go to the model: each one's gap, its text, and where its ids end.
+  Buffer<std::uint32_t> new_gaps_;
   Buffer<std::string_view> new_words_;
-  Buffer<std::uint32_t> new_places_, ends_;
+  Buffer<std::uint32_t> new_ends_;
+  std::array<std::uint16_t, 1U << kLatestBits> latest_{};  ///< The last new gap, by its hash.
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

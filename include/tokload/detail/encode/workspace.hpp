@@ -11,11 +11,13 @@ namespace tokload::TOKLOAD_DETAIL {
 struct EncodeScratch {
   static constexpr Slot kSlot = Slot::Encoding;
 
+  unsigned cache_lane = WordCache::next_lane();
   Buffer<char> padded_input;
   TextBuffer repaired;
   TextBuffers normalized;
   Pieces pieces;
   Buffer<Range> words;
+  Buffer<WordLine> word_lines;
   IdQueue queue;
   ModelOutput model;
 
@@ -26,20 +28,19 @@ struct EncodeScratch {
   Buffer<std::uint32_t> text_ends;  ///< In `ids`, where several texts were encoded together.
 
   [[nodiscard]] std::size_t bytes_held() const {
-    return sum_of_bytes(padded_input, repaired, normalized, pieces, words, queue, text_ends,
+    return sum_of_bytes(padded_input, repaired, normalized, pieces, words, word_lines, queue, text_ends,
                         model.ids, model.spans, model.scratch, ids, offsets, word_ids);
   }
 };
 
-/// What one call encodes with: its thread's cache and buffers, and what carries from one chunk of
+/// What one call encodes with: its thread's buffers, its view of the cache, and what carries from one chunk of
 /// the text to the next.
 class Workspace {
-  Borrowed<WordCache> borrowed_cache_;
   Borrowed<EncodeScratch> borrowed_scratch_;
 
  public:
-  WordCache& cache = *borrowed_cache_;
   EncodeScratch& scratch = *borrowed_scratch_;
+  WordCache::Reader cache{scratch.cache_lane};
 
   double path_score = 0;  ///< Of a Unigram path that runs on from word to word.
   std::uint32_t word_count = 0;

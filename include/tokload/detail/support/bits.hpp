@@ -43,6 +43,16 @@ constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
 
+/// `condition ? yes : no`, where a branch would often be mispredicted.
+template <class T>
+TOKLOAD_ALWAYS_INLINE T choose(bool condition, T yes, T no) {
+#if defined(__GNUC__)
+  // Hides the values, or the compiler would branch in order to use what it knows of each.
+  __asm__("" : "+r"(yes), "+r"(no));
+#endif
+  return TOKLOAD_UNPREDICTABLE(condition) ? yes : no;
+}
+
 /// The lowest `count` bits, for any count.
 constexpr std::uint64_t low_bits(std::size_t count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;

@@ -38,13 +38,17 @@ TOKLOAD_ALWAYS_INLINE std::uint64_t mix(Bytes16 bytes) {
   return bytes.low * 0x9E3779B97F4A7C15 + bytes.high * 0xD6E8FEB86659FD93;
 }
 
+/// Lets every bit of a sum of mixes reach the high ones.
+TOKLOAD_ALWAYS_INLINE std::uint64_t stir(std::uint64_t hash) {
+  return (hash ^ (hash >> 32)) * 0xA0761D6478BD642F;
+}
+
 /// Hashes text that may be over-read by 16 bytes.
 TOKLOAD_ALWAYS_INLINE std::uint64_t hash_padded(std::string_view text) {
   TOKLOAD_ASSERT(is_padded(text, 16));
   std::uint64_t hash = text.size();
   for (;; text.remove_prefix(16)) {
-    hash += mix(load_first(text.data(), std::min<std::size_t>(text.size(), 16)));
-    hash = (hash ^ (hash >> 32)) * 0xA0761D6478BD642F;
+    hash = stir(hash + mix(load_first(text.data(), std::min<std::size_t>(text.size(), 16))));
     if (TOKLOAD_LIKELY(text.size() <= 16)) return hash;
   }
 }

@@ -11,6 +11,7 @@
 //   ALWAYS_INLINE   Puts a SIMD kernel and its helpers inside the function that has the CPU's
 //                   instructions enabled, and the steps of an interpreter inside its loop.
 //   LIKELY          Straightens the loops of decoding, which take a nanosecond a token.
+//   UNPREDICTABLE   Asks for a conditional move, in `choose`.
 #if defined(__GNUC__)
 #define TOKLOAD_ALWAYS_INLINE inline __attribute__((always_inline))
 #define TOKLOAD_NOINLINE __attribute__((noinline))
@@ -29,6 +30,14 @@
 #define TOKLOAD_UNROLL
 #define TOKLOAD_LIKELY(condition) (condition)
 #define TOKLOAD_UNLIKELY(condition) (condition)
+#endif
+
+#if defined(__clang__)
+#define TOKLOAD_UNPREDICTABLE(condition) __builtin_unpredictable(condition)
+#elif defined(__GNUC__) && __GNUC__ >= 9
+#define TOKLOAD_UNPREDICTABLE(condition) __builtin_expect_with_probability(condition, 1, 0.5)
+#else
+#define TOKLOAD_UNPREDICTABLE(condition) (condition)
 #endif
 
 // Keeps an inline function from being inlined or cloned, so that every unit calls the one copy that

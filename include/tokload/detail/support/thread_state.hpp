@@ -22,7 +22,6 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// Each is for objects of one type, which names it as its `kSlot`.
 enum class Slot : std::uint8_t {
-  WordCache,
   Encoding,
   JoinedSegments,
   Decoding,
@@ -36,7 +35,6 @@ enum class Slot : std::uint8_t {
 /// The most bytes that a slot keeps.
 constexpr std::size_t kept_bytes(Slot slot) {
   switch (slot) {
-    case Slot::WordCache: return std::size_t{3328} << 10;  // Its full size, so it always stays.
     case Slot::Encoding: return std::size_t{640} << 10;
     case Slot::JoinedSegments:
     case Slot::Decoding: return std::size_t{192} << 10;

@@ -65,7 +65,7 @@ class PrefixCounter {
         has_cuts = cut != limit;
         if (!has_cuts) break;
         TOKLOAD_TRY(enqueue(std::exchange(at, cut), cut));
-        space_.scratch.queue.add_text_end(space_.cache);
+        space_.scratch.queue.add_text_end();
         marks_.push_back({{cut, from.count}, space_.path_score});
       }
       TOKLOAD_TRY(encoder_.words.flush(space_));
