@@ -13,7 +13,8 @@
 //   Lanes                   a register of 64-bit numbers, for masks.hpp, and if it has several:
 //   any(lanes)              static: whether any bit of one is set
 //   move_up(a, b, to)       static: the last number of `a`, and then all but the last of `b`
-//   least(const uint32_t*)  static: the least of 64 numbers
+//   least(numbers, count)   static: the least 32-bit number in `count` blocks, which is not 0
+//   place_in_seven(...)     static: as `find_in_seven`
 //   lowest(uint64_t)        static: the position of the lowest set bit, or anything for 0
 #pragma once
 
@@ -177,10 +178,13 @@ class Portable {
     }
   }
   static unsigned lowest(std::uint64_t bits) { return lowest_bit(bits | std::uint64_t{1} << 63); }
-  static std::uint32_t least(const std::uint32_t* numbers) {
+  static std::uint32_t least(const std::uint32_t* numbers, std::size_t count) {
     std::uint32_t least = numbers[0];
-    for (std::size_t at = 0; at < kBlock; ++at) least = std::min(least, numbers[at]);
+    for (std::size_t at = 0; at < 16 * count; ++at) least = lesser(least, numbers[at]);
     return least;
+  }
+  static unsigned place_in_seven(const std::uint32_t* numbers, std::uint32_t wanted) {
+    return find_in_seven(numbers, wanted);
   }
 
  private:
@@ -245,13 +249,18 @@ class Avx2 {
     _mm256_storeu_si256(static_cast<__m256i*>(to), _mm256_alignr_epi8(second, middle, 8));
   }
   TOKLOAD_AVX2 static unsigned lowest(std::uint64_t bits) { return to_u32(_tzcnt_u64(bits)); }
-  TOKLOAD_AVX2 static std::uint32_t least(const std::uint32_t* numbers) {
-    const __m256i eight = _mm256_min_epu32(
-        _mm256_min_epu32(Avx2(numbers).lesser(), Avx2(numbers + 16).lesser()),
-        _mm256_min_epu32(Avx2(numbers + 32).lesser(), Avx2(numbers + 48).lesser()));
+  TOKLOAD_AVX2 static std::uint32_t least(const std::uint32_t* numbers, std::size_t count) {
+    __m256i eight = Avx2(numbers).lesser();
+    while (--count != 0) eight = _mm256_min_epu32(eight, Avx2(numbers += 16).lesser());
     __m128i four = _mm_min_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
     four = _mm_min_epu32(four, _mm_shuffle_epi32(four, 0x4E));
     return to_u32(_mm_cvtsi128_si32(_mm_min_epu32(four, _mm_shuffle_epi32(four, 0xB1))));
+  }
+  TOKLOAD_AVX2 static unsigned place_in_seven(const std::uint32_t* numbers, std::uint32_t wanted) {
+    const __m256i equal =
+        _mm256_cmpeq_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(numbers)),
+                           _mm256_set1_epi32(static_cast<int>(wanted)));
+    return _tzcnt_u32(to_u32(_mm256_movemask_ps(_mm256_castsi256_ps(equal))) | 1U << 7);
   }
 
  private:
@@ -333,8 +342,8 @@ class Avx512 {
         to, _mm512_maskz_alignr_epi64(0xFF, _mm512_loadu_si512(b), _mm512_loadu_si512(a), 7));
   }
   TOKLOAD_AVX512 static unsigned lowest(std::uint64_t bits) { return Avx2::lowest(bits); }
-  TOKLOAD_AVX512 static std::uint32_t least(const std::uint32_t* numbers) {
-    return Avx2::least(numbers);
+  TOKLOAD_AVX512 static std::uint32_t least(const std::uint32_t* numbers, std::size_t count) {
+    return Avx2::least(numbers, count);
   }
 
   /// Only this type has it: writes `base` plus the position of each set bit, twice over, as 32-bit
@@ -473,12 +482,17 @@ class Neon {
     std::memcpy(to, &moved, sizeof moved);
   }
   static unsigned lowest(std::uint64_t bits) { return Portable::lowest(bits); }
-  static std::uint32_t least(const std::uint32_t* numbers) {
-    const auto four = [numbers](std::size_t at) {
-      const uint32x4x4_t part = vld1q_u32_x4(numbers + at);
+  static std::uint32_t least(const std::uint32_t* numbers, std::size_t count) {
+    const auto four_of = [](const std::uint32_t* block) {
+      const uint32x4x4_t part = vld1q_u32_x4(block);
       return vminq_u32(vminq_u32(part.val[0], part.val[1]), vminq_u32(part.val[2], part.val[3]));
     };
-    return vminvq_u32(vminq_u32(vminq_u32(four(0), four(16)), vminq_u32(four(32), four(48))));
+    uint32x4_t four = four_of(numbers);
+    while (--count != 0) four = vminq_u32(four, four_of(numbers += 16));
+    return vminvq_u32(four);
+  }
+  static unsigned place_in_seven(const std::uint32_t* numbers, std::uint32_t wanted) {
+    return find_in_seven(numbers, wanted);
   }
 
  private:

@@ -39,9 +39,10 @@ class Bpe final : public Model {
   Status encode_many(Span<const std::string_view> words, ModelOutput& out,
                      std::uint32_t* ends) const override {
     MergeBatch batch;
-    for (std::size_t first = 0; first < words.size(); first += MergeBatch::kWords) {
-      const auto some = words.from(first).first(std::min(MergeBatch::kWords, words.size() - first));
-      TOKLOAD_TRY(encode_batch(some, batch, out, ends + first));
+    while (!words.empty()) {
+      TOKLOAD_ASSIGN(const std::size_t done, encode_batch(words, batch, out, ends));
+      words = words.from(done);
+      ends += done;
     }
     return {};
   }
@@ -59,24 +60,31 @@ class Bpe final : public Model {
  private:
   static constexpr std::uint32_t kNone = MergeTable::kNone;
 
-  Status encode_batch(Span<const std::string_view> words, MergeBatch& batch, ModelOutput& out,
-                      std::uint32_t* ends) const {
-    std::array<TokenId, MergeBatch::kWords> wholes;
-    wholes.fill(kNoToken);
+  /// Encodes as many of `words` as fit one batch, and returns their number.
+  Result<std::size_t> encode_batch(Span<const std::string_view> words, MergeBatch& batch,
+                                   ModelOutput& out, std::uint32_t* ends) const {
+    words = words.first(MergeBatch::count_that_fit(words));
+    std::array<TokenId, MergeBatch::kRows> wholes;
+    std::fill_n(wholes.begin(), words.size(), kNoToken);
     if (spec_.ignore_merges) whole_words_.find_many(words, wholes.data());
+
+    // A word that the batch cannot merge gets the symbol kNone, and goes to `merge_one`.
+    std::array<MergeBatch::Place, MergeBatch::kRows> places;
     batch.clear();
     for (std::size_t i = 0; i < words.size(); ++i) {
-      if (wholes[i] == kNoToken && !has_affixes_) {
-        first_symbols_.add(words[i], batch);
+      if (wholes[i] != kNoToken) {
+        places[i] = batch.add_finished(to_u32(wholes[i]));
+      } else if (has_affixes_ || words[i].size() > MergeBatch::kMostSymbols) {
+        places[i] = batch.add_finished(kNone);
       } else {
-        *batch.next_ids() = wholes[i] != kNoToken ? to_u32(wholes[i]) : kNone;
-        batch.add(1);
+        places[i] = first_symbols_.add(words[i], batch);
       }
     }
-    batch.merge(table_, first_symbols_.ascii_start());
+    batch.merge(table_);
+
     for (std::size_t i = 0; i < words.size(); ++i) {
       std::uint32_t highest = 0;
-      const TokenId* end = batch.write(i, out.ids.room(MergeBatch::kSymbols), highest);
+      const TokenId* end = batch.write(places[i], out.ids.room(MergeBatch::kMostSymbols), highest);
       if (highest < real_size_) {
         out.ids.set_end(end);
       } else {
@@ -84,7 +92,7 @@ class Bpe final : public Model {
       }
       ends[i] = to_u32(out.ids.size());
     }
-    return {};
+    return words.size();
   }
 
   TOKLOAD_NOINLINE Status merge_one(std::string_view word, ModelOutput& out) const {

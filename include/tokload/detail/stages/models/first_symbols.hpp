@@ -41,18 +41,14 @@ class FirstSymbols {
   /// The token for a byte of a byte-level model, or in byte fallback; else MergeTable::kNone.
   [[nodiscard]] std::uint32_t byte(char value) const { return bytes_[byte_of(value)]; }
 
-  [[nodiscard]] MergeBatch::AsciiStart ascii_start() const {
-    return {chars_.data(), ascii_ranks_.data()};
-  }
-
-  /// Adds a padded word to the batch. An unusual one gets the symbol MergeTable::kNone.
-  TOKLOAD_ALWAYS_INLINE void add(std::string_view word, MergeBatch& batch) const {
-    if (word.size() <= MergeBatch::kSymbols && is_ascii(word)) return batch.add_ascii(word);
+  /// Adds a padded word of up to MergeBatch::kMostSymbols bytes to the batch. An unusual one becomes
+  /// the symbol MergeTable::kNone.
+  TOKLOAD_ALWAYS_INLINE MergeBatch::Place add(std::string_view word, MergeBatch& batch) const {
+    if (is_ascii(word)) return batch.add_ascii(word, {chars_.data(), ascii_ranks_.data()});
     std::uint32_t* const ids = batch.next_ids();
     const std::size_t count = byte_level_ ? write<true>(word, ids, batch.next_scripts())
                                           : write<false>(word, ids, batch.next_scripts());
-    if (count == 0) ids[0] = kNone;
-    batch.add(std::max<std::size_t>(count, 1));
+    return count != 0 ? batch.add(count) : batch.add_finished(kNone);
   }
 
  private:
@@ -90,7 +86,7 @@ class FirstSymbols {
     return ranks;
   }
 
-  /// Writes up to MergeBatch::kSymbols ids, and returns their number; or 0 for an unusual word.
+  /// Writes at most an id for each byte, and returns their number; or 0 for an unusual word.
   template <bool ByteLevel>
   TOKLOAD_NOINLINE std::size_t write(std::string_view word, std::uint32_t* const ids,
                                      std::uint8_t* scripts) const {
@@ -108,14 +104,12 @@ class FirstSymbols {
       return ByteLevel ? std::uint32_t{borders[load<std::uint16_t>(at - 1)]} : kLatest;
     };
     for (const char* at = word.data(); at < end;) {
-      const char* const stop = at + lesser(end - at, ids + MergeBatch::kSymbols - out);
-      if (at >= stop) return 0;
       while (byte_of(*at) < 0x80) {
         add(chars[byte_of(*at)], 0);
-        if (++at == stop) break;
+        if (++at == end) break;
       }
       std::uint32_t left = at == word.data() ? kLatest : border_before(at);
-      while (at < stop && byte_of(*at) >= 0x80) {
+      while (at < end && byte_of(*at) >= 0x80) {
         const utf8::Char next =
             byte_of(*at) >> 4 == 0xE ? utf8::Char{utf8::decode_sized<3>(at), 3} : utf8::decode(at);
         const char* const char_end = at + next.size;
@@ -137,8 +131,7 @@ class FirstSymbols {
         left = right;
       }
     }
-    const auto count = static_cast<std::size_t>(out - ids);
-    return count <= MergeBatch::kSymbols && carries <= kNone ? count : 0;
+    return carries <= kNone ? static_cast<std::size_t>(out - ids) : 0;
   }
 
   /// The character that `form` is, if it is one from `chars_`; else 0x10000 or more.

@@ -73,11 +73,12 @@ class MergeTable {
       return {home, to_u32(pair)};
     }
 
+    template <class Block = simd::Portable>
     [[nodiscard]] static TOKLOAD_ALWAYS_INLINE std::uint32_t rank(Query query) {
       for (;; ++query.home) {
         const std::uint32_t rank =
-            query.home->ranks[find_in_seven(query.home->tags.data(), query.tag)];
-        if (rank != kOverflow) return rank;
+            query.home->ranks[Block::place_in_seven(query.home->tags.data(), query.tag)];
+        if (TOKLOAD_LIKELY(rank != kOverflow)) return rank;
       }
     }
 
@@ -113,10 +114,15 @@ class MergeTable {
   [[nodiscard]] std::uint32_t rank_count() const {
     return results_.empty() ? size_ : to_u32(results_.size());
   }
-  /// kNone if the rank alone does not tell the token, or the token may be split up again.
-  [[nodiscard]] std::uint32_t result(std::uint32_t rank) const {
-    return results_.empty() ? rank : results_[rank];
-  }
+
+  /// The token that each rank makes: kNone if the rank alone does not tell it, or if the token may
+  /// be split up again.
+  struct Results {
+    const std::uint32_t* ids;  ///< Null where ranks are ids.
+    std::uint32_t operator[](std::uint32_t rank) const { return ids == nullptr ? rank : ids[rank]; }
+  };
+  [[nodiscard]] Results results() const { return {results_.empty() ? nullptr : results_.data()}; }
+  [[nodiscard]] std::uint32_t result(std::uint32_t rank) const { return results()[rank]; }
 
   [[nodiscard]] const Pairs& pairs() const { return pairs_; }
   [[nodiscard]] std::uint32_t rank(std::uint32_t left, std::uint32_t right) const {
