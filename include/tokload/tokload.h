@@ -54,7 +54,7 @@ typedef enum tokload_status {
 /* Why this thread's last failed call failed. Lasts until its next failure. */
 TOKLOAD_API const char* tokload_last_error(void);
 TOKLOAD_API const char* tokload_version(void);
-/* Frees the cache and the scratch space that this thread keeps between calls, as its end would. */
+/* Frees the scratch space that this thread keeps between calls, as its end would. */
 TOKLOAD_API void tokload_release_thread_memory(void);
 
 /* true or false, in options. A bool would leave padding, in which `size` cannot see a new field. */
@@ -152,7 +152,8 @@ typedef struct tokload_segment {
   bool trusted;
 } tokload_segment;
 
-/* Allocates nothing, on one thread, once that thread's scratch space has grown to the text. */
+/* On one thread, once its scratch space has grown to the text, allocates only when the tokenizer's
+ * cache of words fills up. */
 TOKLOAD_API tokload_status tokload_encode(const tokload_tokenizer* tokenizer, const char* text,
                                           size_t size, const tokload_encode_options* options,
                                           tokload_id* ids, size_t capacity, size_t* id_count);

@@ -1,14 +1,171 @@
+#include <map>
 #include <thread>
 
 #include "exercise.hpp"
 #include "subjects.hpp"
+#include "tokload/detail/encode/word_cache.hpp"
 
 namespace word_cache_test {
 
 using namespace tokload;
 using namespace subjects;
 
-TEST_CASE("eight threads share tokenizers, more of them than a cache has tags", "[threads]") {
+using detail::Cell;
+using detail::LongWords;
+using detail::ShortWords;
+using detail::WordCache;
+using Cells = std::vector<Cell>;
+
+/// One thread's use of a cache, a word at a time.
+class User {
+ public:
+  explicit User(WordCache& cache) : cache_(cache) {}
+
+  Cells find(const std::string& word) {
+    reader_.follow(cache_);
+    const LongWords::Key key = key_of(word);
+    const detail::ShortKey short_key = ShortWords::key_of(padded_.data(), word.size());
+    const auto found = ShortWords::find(*reader_.short_words().homes().of(short_key), short_key);
+    if (found.count != 0) return {found.cells, found.cells + found.count};
+    const LongWords& long_words = reader_.long_words();
+    const Span<const Cell> cells = long_words.cells_of(key, long_words.find_slot(key));
+    return {cells.begin(), cells.end()};
+  }
+
+  void insert(const std::string& word, const Cells& cells) {
+    cells_.clear();
+    cells_.append(cells.data(), cells.size());
+    WordCache::Writer writer(cache_);
+    if (!writer) return;
+    writer.insert(key_of(word), cells_);
+    writer.renew();
+  }
+
+  [[nodiscard]] const WordCache::Reader& reader() const { return reader_; }
+
+ private:
+  LongWords::Key key_of(const std::string& word) {
+    padded_.clear();
+    detail::append(padded_, word + "text after the word");
+    lines_.clear();
+    const std::uint64_t hash = detail::append_lines({padded_.data(), word.size()}, lines_);
+    return {lines_.data(), detail::to_u32(word.size()), hash};
+  }
+
+  WordCache& cache_;
+  WordCache::Reader reader_{WordCache::next_lane()};
+  detail::Buffer<char> padded_;
+  detail::Buffer<Cell> cells_;
+  detail::Buffer<detail::WordLine> lines_;
+};
+
+/// Mostly short, with few cells.
+std::string numbered_word(std::size_t number) {
+  return std::to_string(number) + std::string(number % 8 == 0 ? number % 400 : 0, '-');
+}
+Cells numbered_cells(std::size_t number) {
+  Cells cells(1 + number % 5, static_cast<Cell>(number));
+  cells.back() = -1;
+  return cells;
+}
+
+TEST_CASE("the cache tells apart words that differ only in size, in zeros or in one byte") {
+  std::map<std::string, Cells> words;
+  for (const std::size_t size : {1U, 2U, 7U, 8U, 9U, 15U, 16U, 17U, 31U, 32U, 33U, 64U, 2047U}) {
+    for (const char fill : {'\0', 'a', '\xFF'}) {
+      for (const char last : {fill, 'b'}) {
+        const auto number = static_cast<Cell>(words.size());
+        words[std::string(size - 1, fill) + last] = Cells(1 + words.size() % 10, number);
+      }
+    }
+  }
+  WordCache cache;
+  User user(cache);
+  for (const auto& [word, cells] : words) {
+    REQUIRE(user.find(word).empty());
+    user.insert(word, cells);
+    REQUIRE(user.find(word) == cells);
+  }
+  for (const auto& [word, cells] : words) REQUIRE(user.find(word) == cells);
+}
+
+TEST_CASE("the cache leaves out a word with no cells, or with too many bytes or cells") {
+  WordCache cache;
+  User user(cache);
+  for (const auto& [word, count] : {std::pair<std::string, std::size_t>{"dropped", 0},
+                                    {std::string(LongWords::kMostBytes + 1, 'a'), 1},
+                                    {"many", LongWords::kMostCells + 1}}) {
+    user.insert(word, Cells(count, 7));
+    CHECK(user.find(word).empty());
+  }
+}
+
+TEST_CASE("the cache keeps its words as it grows, and at its largest starts again") {
+  WordCache cache;
+  User user(cache);
+  const auto add = [&](std::size_t first, std::size_t end) {
+    std::size_t found = 0;
+    for (std::size_t number = first; number < end; ++number) {
+      user.insert(numbered_word(number), numbered_cells(number));
+      found += user.find(numbered_word(number)) == numbered_cells(number) ? 1U : 0U;
+    }
+    return found;
+  };
+  add(0, 70000);
+  CHECK(user.reader().short_words().step() + 1 == ShortWords::kSteps.size());
+  CHECK(user.reader().long_words().step() + 1 == LongWords::kSteps.size());
+  std::size_t kept = 0;
+  for (std::size_t number = 0; number < 70000; ++number)
+    kept += user.find(numbered_word(number)) == numbered_cells(number) ? 1U : 0U;
+  CHECK(kept > 69000);
+
+  CHECK(add(70000, 400000) > 329000);
+  CHECK(user.find(numbered_word(1)).empty());
+}
+
+TEST_CASE("tables outlive their replacement while a reader has them") {
+  WordCache cache;
+  User slow(cache), busy(cache);
+  slow.insert("word", {1, 2});
+  REQUIRE(slow.find("word") == Cells{1, 2});
+  const ShortWords& first = slow.reader().short_words();
+  for (std::size_t number = 0; number < 50000; ++number) {
+    busy.insert(numbered_word(number), numbered_cells(number));
+    busy.find("word");
+  }
+  CHECK(first.step() == 0);
+  CHECK(busy.reader().short_words().step() == 1);
+
+  CHECK(slow.find("word") == Cells{1, 2});
+  busy.insert("another", {3});
+  CHECK(busy.find("another") == Cells{3});
+  CHECK(busy.reader().short_words().step() == 2);
+}
+
+TEST_CASE("threads that fill and replace a cache find only right words", "[threads]") {
+  WordCache cache;
+  std::vector<std::size_t> mistakes(4), hits(4);
+  std::vector<std::thread> threads;
+  for (std::size_t at = 0; at < mistakes.size(); ++at) {
+    threads.emplace_back([&, at] {
+      User user(cache);
+      for (std::size_t step = 0; step < 60000; ++step) {
+        const std::size_t number = step % 3 == 0 ? step / 9 : step * (at / 2 + 1);
+        const Cells found = user.find(numbered_word(number));
+        if (found.empty()) {
+          user.insert(numbered_word(number), numbered_cells(number));
+        } else {
+          ++(found == numbered_cells(number) ? hits : mistakes)[at];
+        }
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(mistakes == std::vector<std::size_t>(4));
+  CHECK(hits != std::vector<std::size_t>(4));
+}
+
+TEST_CASE("eight threads share tokenizers from their first call on", "[threads]") {
   std::vector<testing::fs::path> sources = testing::loadable_fixtures();
   sources.resize(20);
   const std::string text = testing::RandomText(36).prose(13000);
@@ -29,31 +186,6 @@ TEST_CASE("eight threads share tokenizers, more of them than a cache has tags", 
   for (std::thread& thread : threads) thread.join();
   use_all(0);
   CHECK(std::count(results.begin(), results.end(), results[0]) == 9);
-}
-
-TEST_CASE("a new tokenizer never gets the cached words of a dropped one", "[threads]") {
-  const std::vector<testing::fs::path> sources =
-      testing::list_folder(testing::fixture("pipelines"));
-  const auto encode_with = [&](std::size_t number) {
-    const auto ids =
-        Tokenizer::load(sources[number % sources.size()]).try_encode(testing::kMixedText);
-    return ids ? *ids : Ids();
-  };
-  std::vector<Ids> expected(sources.size());
-  for (std::size_t at = 0; at < sources.size(); ++at) {
-    std::thread([&] { expected[at] = encode_with(at); }).join();
-  }
-  std::vector<std::size_t> mistakes(4);
-  std::vector<std::thread> threads;
-  for (std::size_t& count : mistakes) {
-    threads.emplace_back([&, step = 2 * threads.size() + 1] {
-      for (std::size_t at = 0; at < 40 * step; at += step) {
-        count += encode_with(at) != expected[at % sources.size()] ? 1U : 0U;
-      }
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
-  CHECK(mistakes == std::vector<std::size_t>(4));
 }
 
 }  // namespace word_cache_test

@@ -51,15 +51,6 @@ TEST_CASE("a thread keeps what fits its slot, until it is released") {
   release_thread_memory();
 }
 
-TEST_CASE("the word cache stays with its thread once it is full") {
-  const Tokenizer tokenizer = load("pipelines/gpt2");
-  CHECK(tokenizer.count(testing::RandomText(2).prose(300000)));
-  std::string numbers;
-  for (int number = 0; number < 5000; ++number) numbers += " " + std::to_string(number);
-  CHECK(tokenizer.count(numbers));
-  CHECK(detail::ThreadState::of_this_thread()[detail::Slot::WordCache] != nullptr);
-}
-
 TEST_CASE("a thread's memory may be released in the middle of a call") {
   const Tokenizer tokenizer = load("pipelines/gpt2");
   const std::string text = testing::RandomText(3).prose(300000);

@@ -152,8 +152,8 @@ public final class Tokenizer: Sendable {
     token(id) { Array(UnsafeRawBufferPointer(start: $0.bytes.data, count: $0.bytes.size)) }
   }
 
-  /// Frees the cache and the scratch space that the calling thread keeps between calls, a few
-  /// megabytes at most. Later calls work as before, from a cold cache.
+  /// Frees the scratch space that the calling thread keeps between calls, under 2 MiB. Later calls
+  /// work as before.
   public static func releaseThreadMemory() { tokload_release_thread_memory() }
 
   func info<Value>(_ read: (tokload_info) -> Value) -> Value {

@@ -5,9 +5,8 @@
 TOKLOAD_BEGIN_NAMESPACE
 inline namespace TOKLOAD_FLAGS_NAMESPACE {
 
-/// Frees the word cache and the scratch space that the calling thread keeps between calls, a few
-/// megabytes at most. The thread's end does the same. Later calls work as before, from a cold
-/// cache.
+/// Frees the scratch space that the calling thread keeps between calls, under 2 MiB. The thread's
+/// end does the same. Later calls work as before.
 void release_thread_memory();
 
 }  // namespace TOKLOAD_FLAGS_NAMESPACE

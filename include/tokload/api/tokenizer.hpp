@@ -70,8 +70,8 @@ class Tokenizer {
   }
 #endif
 
-  /// Writes the ids that fit, and returns the number of all. Allocates nothing once the thread's
-  /// scratch space has grown to the text.
+  /// Writes the ids that fit, and returns the number of all. Once the thread's scratch space has
+  /// grown to the text, it allocates only when the tokenizer's cache of words fills up.
   Result<std::size_t> encode_into(Input input, Span<TokenId> ids,
                                   const EncodeOptions& options = {}) const;
   Result<std::size_t> count(Input input, const EncodeOptions& options = {}) const {

@@ -112,10 +112,11 @@ TEST_CASE("batches, whole characters, junctions and the cache leave BPE as it is
 
     std::vector<std::string> words;
     Ids expected;
-    for (int count = 0; count < 100; ++count) {
-      for (const TokenId id :
-           plain.encode(words.emplace_back(draw_word(random, count % 20 == 0 ? 70 : 8))))
-        expected.push_back(id);
+    for (int count = 0; count < 200; ++count) {
+      // Some are too long for a batch, and some come twice.
+      const std::size_t most = count % 100 == 0 ? 400 : count % 20 == 0 ? 70 : 8;
+      words.push_back(count % 7 == 6 ? random.one_of(words) : draw_word(random, most));
+      for (const TokenId id : plain.encode(words.back())) expected.push_back(id);
     }
     testing::with_each_simd_path([&] {
       TableStore store;

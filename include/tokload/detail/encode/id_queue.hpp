@@ -2,8 +2,8 @@
 //
 // A word that the table of short words knows has its ids staged at once. Any other leaves a gap
 // among them, and waits: the table of long words and the model are several times faster on many
-// words together, so gaps gather, from one short text to the next too. A flush finds each gap's ids,
-// copies everything out in order, and teaches the cache the new words.
+// words together, so gaps gather, from one short text to the next too. A flush finds each gap's
+// ids, copies everything out in order, and teaches the cache the new words.
 //
 // Each step is a loop over many words that first asks for their memory, and uses it a loop later.
 #pragma once

@@ -23,12 +23,14 @@ struct WordLine {
 
   Bytes16 low, high;
 
-  static constexpr std::size_t count_for(std::size_t bytes) { return (bytes + kBytes - 1) / kBytes; }
+  static constexpr std::size_t count_for(std::size_t bytes) {
+    return (bytes + kBytes - 1) / kBytes;
+  }
 
   /// Compares words of `size` bytes, which is not 0.
   static bool are_equal(const WordLine* a, const WordLine* b, std::size_t size) {
     for (const WordLine* const end = a + count_for(size);; ++b) {
-      if (!((a->low == b->low) & (a->high == b->high))) return false;
+      if (!(a->low == b->low && a->high == b->high)) return false;
       if (++a == end) return true;
     }
   }
@@ -84,6 +86,7 @@ class LongWords {
       return (bits_ ^ name_of(key)) >> kSizeShift == 0;
     }
     [[nodiscard]] std::size_t line() const { return to_u32(bits_ & low_bits(kLineBits)); }
+    [[nodiscard]] std::size_t size() const { return to_u32(bits_ >> kSizeShift) & kMostBytes; }
     [[nodiscard]] std::size_t count() const { return to_u32(bits_ >> kLineBits) & kMostCells; }
 
    private:
@@ -104,7 +107,8 @@ class LongWords {
   explicit LongWords(std::size_t step)
       : step_(step),
         shift_(64 - kSteps[step]),
-        memory_(std::size_t{WordLine::kBytes} << kSteps[step], sizeof(std::uint64_t) << kSteps[step]) {}
+        memory_(std::size_t{WordLine::kBytes} << kSteps[step], sizeof(std::uint64_t)
+                                                                   << kSteps[step]) {}
 
   // A look-up has three steps, so that a batch of them waits for memory only twice.
 
@@ -124,7 +128,7 @@ class LongWords {
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE Span<const Cell> cells_of(const Key& key, Slot slot) const {
     const WordLine* const record = log() + slot.line();
     if (slot.count() == 0 || !WordLine::are_equal(record, key.lines, key.size)) return {};
-    return {reinterpret_cast<const Cell*>(record + WordLine::count_for(key.size)), slot.count()};
+    return cells_at(slot);
   }
 
   // For the one thread that may write:
@@ -153,6 +157,16 @@ class LongWords {
     }
   }
 
+  /// Gives a new table of short words those that are here only because their bucket was full.
+  TOKLOAD_NOINLINE void offer_to(ShortWords& short_words) const {
+    for (std::size_t at = 0; at < slot_count(); ++at) {
+      const Slot slot(slots()[at].load(std::memory_order_relaxed));
+      if (slot.size() - 1 >= ShortKey::kMostBytes) continue;
+      const char* const word = reinterpret_cast<const char*>(log() + slot.line());
+      short_words.insert(ShortWords::key_of(word, slot.size()), cells_at(slot));
+    }
+  }
+
  private:
   static constexpr std::size_t kLongestRecord =
       WordLine::count_for(kMostBytes) + WordLine::count_for(kMostCells * sizeof(Cell));
@@ -161,9 +175,16 @@ class LongWords {
   [[nodiscard]] std::atomic<std::uint64_t>* slots() const {
     return static_cast<std::atomic<std::uint64_t>*>(memory_.data());
   }
-  [[nodiscard]] WordLine* log() const { return reinterpret_cast<WordLine*>(slots() + slot_count()); }
+  [[nodiscard]] WordLine* log() const {
+    return reinterpret_cast<WordLine*>(slots() + slot_count());
+  }
   [[nodiscard]] std::atomic<std::uint64_t>* pair_of(std::uint64_t hash) const {
     return slots() + (hash >> shift_ & ~std::uint64_t{1});
+  }
+
+  [[nodiscard]] Span<const Cell> cells_at(Slot slot) const {
+    const WordLine* const cells = log() + slot.line() + WordLine::count_for(slot.size());
+    return {reinterpret_cast<const Cell*>(cells), slot.count()};
   }
 
   /// If both of its slots are taken, the earlier word stays, being the more likely to be common.

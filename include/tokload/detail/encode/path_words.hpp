@@ -55,7 +55,8 @@ class PathWords {
       const ShortWords::Found found = ShortWords::find(*homes.of(key), key);
       const CachedPath known({found.cells, found.count});
       if (known.holds_after(score)) {
-        std::memcpy(ids_.room(ShortWords::kMostCells), found.cells, sizeof(ShortWords::Entry::cells));
+        std::memcpy(ids_.room(ShortWords::kMostCells), found.cells,
+                    sizeof(ShortWords::Entry::cells));
         score = retrace(known.pieces(), score);
       } else {
         space_.path_score = score;
@@ -69,7 +70,8 @@ class PathWords {
   }
 
  private:
-  /// Keeps the copy of `pieces` that lies past the end of the ids, and returns the score after them.
+  /// Keeps the copy of `pieces` that lies past the end of the ids, and returns the score after
+  /// them.
   TOKLOAD_ALWAYS_INLINE double retrace(Span<const TokenId> pieces, double score) {
     const Span<TokenId> copy(ids_.end(), pieces.size());
     ids_.set_end(copy.end());

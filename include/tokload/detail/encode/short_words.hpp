@@ -2,8 +2,8 @@
 //
 // A word of up to 15 bytes is its own key, and has up to four cells of value. A bucket holds two
 // such entries. An entry is written once and never changed, so any number of threads may read while
-// one writes: the writer stores `tail` last, and a reader looks at the cells only after it has found
-// the `tail` that it expected.
+// one writes: the writer stores `tail` last, and a reader looks at the cells only after it has
+// found the `tail` that it expected.
 #pragma once
 
 #include <array>
@@ -104,8 +104,11 @@ class ShortWords {
     return true;
   }
 
-  /// At one word a bucket, a quarter of new words find theirs full.
-  [[nodiscard]] bool is_full() const { return size_ >= buckets_.size(); }
+  /// By then, one new word in six finds no room in its bucket. The largest table takes twice as
+  /// many.
+  [[nodiscard]] bool is_full() const {
+    return 4 * size_ >= (step_ + 1 < kSteps.size() ? 3 : 6) * buckets_.size();
+  }
   [[nodiscard]] std::size_t step() const { return step_; }
 
   /// Takes the words of a smaller table. They all fit, since each bucket only splits.

@@ -96,18 +96,23 @@ class WordCache {
         other = {};
       }
       if (!side.short_words->is_full() && !side.long_words->is_full()) return;
-      other = {renewed(side.short_words), renewed(side.long_words)};
+      Side next = side;
+      if (side.short_words->is_full() && replace(next.short_words))
+        side.long_words->offer_to(*next.short_words);
+      if (side.long_words->is_full()) replace(next.long_words);
+      other = std::move(next);
       cache_.current_ = 1 - current;
     }
 
    private:
+    /// By a larger copy, and then returns true; or else by an empty table.
     template <class Words>
-    TOKLOAD_NOINLINE static std::shared_ptr<Words> renewed(const std::shared_ptr<Words>& words) {
-      if (!words->is_full()) return words;
-      if (words->step() + 1 == Words::kSteps.size()) return std::make_shared<Words>(words->step());
-      auto larger = std::make_shared<Words>(words->step() + 1);
-      larger->copy_from(*words);
-      return larger;
+    TOKLOAD_NOINLINE static bool replace(std::shared_ptr<Words>& words) {
+      const bool grows = words->step() + 1 < Words::kSteps.size();
+      auto next = std::make_shared<Words>(words->step() + (grows ? 1 : 0));
+      if (grows) next->copy_from(*words);
+      words = std::move(next);
+      return grows;
     }
 
     WordCache& cache_;

@@ -30,7 +30,7 @@ class WordEncoder {
   Status flush(Workspace& space) const {
     EncodeScratch& scratch = space.scratch;
     TOKLOAD_TRY(scratch.queue.flush(*built_.model, cache_, space.cache, scratch.model, scratch.ids,
-                               scratch.text_ends));
+                                    scratch.text_ends));
     space.cache.follow(cache_);
     return {};
   }

@@ -33,8 +33,8 @@ struct EncodeScratch {
   }
 };
 
-/// What one call encodes with: its thread's buffers, its view of the cache, and what carries from one chunk of
-/// the text to the next.
+/// What one call encodes with: its thread's buffers, its view of the cache, and what carries from
+/// one chunk of the text to the next.
 class Workspace {
   Borrowed<EncodeScratch> borrowed_scratch_;
 

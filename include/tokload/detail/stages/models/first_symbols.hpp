@@ -41,8 +41,8 @@ class FirstSymbols {
   /// The token for a byte of a byte-level model, or in byte fallback; else MergeTable::kNone.
   [[nodiscard]] std::uint32_t byte(char value) const { return bytes_[byte_of(value)]; }
 
-  /// Adds a padded word of up to MergeBatch::kMostSymbols bytes to the batch. An unusual one becomes
-  /// the symbol MergeTable::kNone.
+  /// Adds a padded word of up to MergeBatch::kMostSymbols bytes to the batch. An unusual one
+  /// becomes the symbol MergeTable::kNone.
   TOKLOAD_ALWAYS_INLINE MergeBatch::Place add(std::string_view word, MergeBatch& batch) const {
     if (is_ascii(word)) return batch.add_ascii(word, {chars_.data(), ascii_ranks_.data()});
     std::uint32_t* const ids = batch.next_ids();

@@ -47,7 +47,8 @@ class MergeBatch {
   /// Adds a word of 1 to kMostSymbols symbols.
   TOKLOAD_ALWAYS_INLINE Place add(std::size_t count) {
     for (std::size_t at = 0; at < count; at += kRow) {
-      std::memcpy(&unranked_[unranked_count_ + at], &kCounting[used_ + at + 1], kRow * sizeof(Place));
+      std::memcpy(&unranked_[unranked_count_ + at], &kCounting[used_ + at + 1],
+                  kRow * sizeof(Place));
       store(&keys_[used_ + at], kNoKeys);
     }
     unranked_count_ += count - 1;
