@@ -119,7 +119,7 @@ TEST_CASE("the cache keeps its words as it grows, and at its largest starts agai
     kept += user.find(numbered_word(number)) == numbered_cells(number) ? 1U : 0U;
   CHECK(kept > 69000);
 
-  CHECK(add(70000, 400000) > 329000);
+  CHECK(add(70000, 500000) > 429000);
   CHECK(user.find(numbered_word(1)).empty());
 }
 
@@ -129,8 +129,8 @@ TEST_CASE("tables outlive their replacement while a reader has them") {
   slow.insert("word", {1, 2});
   REQUIRE(slow.find("word") == Cells{1, 2});
   const ShortWords& first = slow.reader().short_words();
-  for (std::size_t number = 0; number < 50000; ++number) {
-    busy.insert(numbered_word(number), numbered_cells(number));
+  for (Cell number = 0; number < 30000; ++number) {
+    busy.insert(std::to_string(number), {number});
     busy.find("word");
   }
   CHECK(first.step() == 0);

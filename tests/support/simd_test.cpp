@@ -14,7 +14,7 @@ struct CheckPrimitives {
                                                                 const std::uint32_t* numbers) {
     Block block(bytes);
     const std::array<std::uint64_t, 4> results{block.template bit<2>(), block.equal(bytes[9]),
-                                               block.in(set), Block::least(numbers)};
+                                               block.in(set), Block::least(numbers, 4)};
     block.translate(table);
     block.store(bytes);
     return results;
