@@ -28,8 +28,8 @@ struct EncodeScratch {
   Buffer<std::uint32_t> text_ends;  ///< In `ids`, where several texts were encoded together.
 
   [[nodiscard]] std::size_t bytes_held() const {
-    return sum_of_bytes(padded_input, repaired, normalized, pieces, words, word_lines, queue, text_ends,
-                        model.ids, model.spans, model.scratch, ids, offsets, word_ids);
+    return sum_of_bytes(padded_input, repaired, normalized, pieces, words, word_lines, queue,
+                        text_ends, model.ids, model.spans, model.scratch, ids, offsets, word_ids);
   }
 };
 
