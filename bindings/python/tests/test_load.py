@@ -111,6 +111,15 @@ def test_download(hub: Hub, example: Path) -> None:
     assert all(pattern.startswith("tokenizer/") for pattern in hub.requests.pop()[2])
 
 
+def test_a_model_that_has_only_weights(hub: Hub) -> None:
+    hub.snapshot = Path("models--owner--name/snapshots/abc")
+    hub.snapshot.mkdir(parents=True)
+    Path("models--owner--name/trees").mkdir()
+    Path("models--owner--name/trees/abc.json").write_text('{"files": {"q4.gguf": {}}}')
+    with pytest.raises(tokload.FileError, match="hf download owner/name q4.gguf"):
+        Tokenizer.load("owner/name@abc")
+
+
 def test_paths_are_not_sent_to_the_hub(hub: Hub) -> None:
     Path("models").mkdir()
     for source in ("./owner/name", "models/typo", "model.gguf", "llama:1b", Path("owner/name")):

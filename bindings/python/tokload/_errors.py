@@ -53,6 +53,10 @@ _CLASSES: dict[int, type[Error]] = {
     7: TemplateError,
 }
 
+# A traceback shows the name by which a program catches them.
+for _kind in (Error, NotFoundError, *_CLASSES.values()):
+    _kind.__module__ = "tokload"
+
 # How the library's messages name an option, and how Python does.
 _OPTION_NAMES = {
     "LoadOptions::": "the keyword ",

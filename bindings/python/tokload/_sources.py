@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import _core
-from ._errors import Error
+from ._errors import Error, FileError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,4 +65,7 @@ def _on_disk(source: _Path, download: bool, read: Callable[[_Path], Outcome]) ->
         except Error as error:
             error.args = (f"{error}\nIt was not downloaded: {failure}",)
             raise error from failure
-    return read(os.path.join(snapshot, folder))
+    try:
+        return read(os.path.join(snapshot, folder))
+    except FileError:
+        return read(source)  # By its name, the error says what else to fetch, such as a GGUF.
