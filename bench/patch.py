@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import fastokens
-import tokload
 import transformers
 from harness import corpus
+
+import tokload
 
 TEXT_BYTES = 4096
 WARMING_TEXTS = 100

@@ -7,9 +7,10 @@ Needs `pip install sentence-transformers`, and downloads two small models.
 import sys
 from typing import Any
 
-import tokload
 import transformers
 from sentence_transformers import SentenceTransformer
+
+import tokload
 
 TEXTS = [
     "Ada Lovelace wrote to Charles Babbage from London.",

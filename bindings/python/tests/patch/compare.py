@@ -8,11 +8,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-import tokload
 import transformers
+
+import tokload
 
 Call = Callable[[Any], Any]
 
@@ -49,6 +51,14 @@ LOOK_UPS = (
 )
 
 
+def load(model: str) -> Any:
+    """AutoTokenizer may refuse a tokenizer.json that has no config."""
+    file = Path(model, "tokenizer.json")
+    if file.exists() and not any(file.parent.glob("*config.json")):
+        return transformers.PreTrainedTokenizerFast(tokenizer_file=str(file))
+    return transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+
+
 def outcome(call: Callable[..., Any], *args: Any) -> Any:
     try:
         return call(*args)
@@ -72,7 +82,10 @@ def everything_in(batch: Any) -> dict[str, Any]:
         for at, window in enumerate(encoding.overflowing[:4]):
             found |= {f"{name} {row}.{at}": value for name, value in fields(window).items()}
         found[f"windows {row}"] = len(encoding.overflowing)
-        found[f"look-ups {row}"] = [outcome(getattr(batch, name), row, 1) for name in LOOK_UPS]
+        for name, at in product(LOOK_UPS, (0, 1, 4, len(encoding) - 1, len(encoding))):
+            found[f"{name} {row} {at}"] = outcome(getattr(batch, name), row, at)
+            if not name.startswith("token"):
+                found[f"{name} {row} {at} B"] = outcome(getattr(batch, name), row, at, 1)
     return found
 
 
@@ -175,14 +188,13 @@ def main() -> int:
     prose = args.text.read_text(encoding="utf-8")
     total: Counter[str] = Counter()
     for model in args.models:
-        load = partial(transformers.AutoTokenizer.from_pretrained, model, trust_remote_code=False)
         tokload.unpatch_transformers()
-        plain = outcome(load)
+        plain = outcome(load, model)
         if not isinstance(plain, transformers.PreTrainedTokenizerBase):
             total["models that transformers cannot load"] += 1
             continue
         tokload.patch_transformers()
-        patched = load()
+        patched = load(model)
         reason = tokload.fallback_reason(patched)
         tally: Counter[str] = Counter()
         faults = list(differences(plain, patched, prose, args.turns, tally))

@@ -2,7 +2,9 @@
 import copy
 import json
 import math
+import multiprocessing
 import pickle
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,17 +16,19 @@ import pytest
 transformers = pytest.importorskip("transformers")
 
 import tokenizers
-import tokload
-from compare import differences, everything_in, fields, outcome
+from compare import differences, everything_in, fields, load, outcome
 from tokenizers import AddedToken, decoders, models, normalizers, pre_tokenizers, processors
+
+import tokload
 from tokload._transformers import link, patch_if_asked
 from tokload._transformers.batch import Batch
+from tokload._transformers.engine import Engine
 
 LoadBoth = Callable[[str], tuple[Any, Any]]
 
 ROOT = Path(__file__).resolve().parents[4]
 FIXTURES = ROOT / "tests/fixtures"
-PROSE = (ROOT / "README.md").read_text(encoding="utf-8")
+PROSE = (ROOT / "LICENSE").read_text(encoding="utf-8")
 TEXT = "Hello, World! Foo and foo lived in Z\xfcrich for 1234 days."
 PIPELINES = [f"pipelines/{path.name}" for path in sorted(FIXTURES.glob("pipelines/*"))]
 BERT = "pipelines/bert"
@@ -34,18 +38,13 @@ BERT = "pipelines/bert"
 def load_both() -> Iterator[LoadBoth]:
     """Loads a fixture without the patch, for the expected values, and then with it."""
 
-    def load_one(folder: Path) -> Any:
-        if (folder / "tokenizer_config.json").exists():
-            return transformers.AutoTokenizer.from_pretrained(folder)
-        return transformers.PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
-
-    def load(name: str) -> tuple[Any, Any]:
+    def load_twice(name: str) -> tuple[Any, Any]:
         tokload.unpatch_transformers()
-        plain = load_one(FIXTURES / name)
+        plain = load(str(FIXTURES / name))
         assert tokload.patch_transformers()
-        return plain, load_one(FIXTURES / name)
+        return plain, load(str(FIXTURES / name))
 
-    yield load
+    yield load_twice
     tokload.unpatch_transformers()
 
 
@@ -75,7 +74,9 @@ def test_only_what_is_read_is_worked_out(load_both: LoadBoth) -> None:
     batch = load_both(BERT)[1]([TEXT], [TEXT], truncation=True, max_length=16)
     worked_out = vars(batch[0]._batch)
     assert "details" not in worked_out
-    assert batch.word_ids()[0] is None
+    assert batch.tokens()[0] == "<s>"
+    assert "details" not in worked_out
+    assert batch.word_ids()[0] is None and batch.char_to_token(0) == 1
     assert "details" in worked_out and "originals" not in worked_out
 
 
@@ -234,6 +235,27 @@ def test_dropout_stays_random(load_both: LoadBoth) -> None:
     assert "random" in str(tokload.fallback_reason(patched))
 
 
+ODD_FRAMINGS = {
+    "none": lambda: None,
+    "empty": lambda: processors.Sequence([]),
+    "other spelling": lambda: processors.BertProcessing(("[END]", 221), ("[START]", 220)),
+    "second first": lambda: processors.TemplateProcessing("$A:2", "$B:0 $A:1"),
+    "first twice": lambda: processors.TemplateProcessing("$A", "$A $B:1 $A"),
+    "bytes last": lambda: processors.Sequence(
+        [processors.BertProcessing(("</s>", 221), ("<s>", 220)), processors.ByteLevel()]
+    ),
+}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("make", ODD_FRAMINGS.values(), ids=list(ODD_FRAMINGS))
+def test_odd_post_processors_give_the_same(load_both: LoadBoth, make: Callable[[], Any]) -> None:
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        each.backend_tokenizer.post_processor = make()
+    assert list(differences(plain, patched, PROSE, 60, Counter())) == []
+
+
 def test_a_stage_written_in_python_runs(load_both: LoadBoth) -> None:
     class Upper:
         def normalize(self, text: Any) -> None:
@@ -338,6 +360,32 @@ def test_threads_share_a_tokenizer(load_both: LoadBoth) -> None:
     assert found == [everything_in(plain(line)) for line in lines]
 
 
+def test_a_call_keeps_its_truncation_through_a_build(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def build_while_another_call_runs(original: Any) -> Engine:
+        patched(TEXT)
+        return build(original)
+
+    plain, patched = load_both(BERT)
+    build = Engine.of
+    monkeypatch.setattr(Engine, "of", build_while_another_call_runs)
+    assert patched.encode(TEXT, max_length=5) == plain.encode(TEXT, max_length=5)
+
+
+def test_a_forked_worker_goes_on(load_both: LoadBoth) -> None:
+    plain, patched = load_both(BERT)
+    lines = PROSE.splitlines() * 200
+    expected = plain(lines)["input_ids"]
+    assert patched(lines)["input_ids"] == expected
+    worker = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(patched(lines)["input_ids"] != expected), daemon=True
+    )
+    worker.start()
+    worker.join(60)
+    assert worker.exitcode == 0
+
+
 def test_unpatching_leaves_the_classes_as_they_were(load_both: LoadBoth) -> None:
     classes = [
         *(tokenizers.Tokenizer, tokenizers.Encoding, transformers.PreTrainedTokenizerFast),
@@ -356,11 +404,14 @@ def test_unpatching_leaves_the_classes_as_they_were(load_both: LoadBoth) -> None
     assert everything_in(earlier) == everything_in(plain(TEXT))
 
 
-@pytest.mark.parametrize("version", ["0.21.4", "0.24.0", "0.23.4.dev0", "1.0.1"])
-def test_an_unknown_release_is_left_alone(monkeypatch: pytest.MonkeyPatch, version: str) -> None:
-    monkeypatch.setattr(tokenizers, "__version__", version)
+@pytest.mark.parametrize(
+    "release", ["tokenizers 0.21.4", "tokenizers 0.24.0", "tokenizers 1.0.1", "transformers 6.0.0"]
+)
+def test_an_unknown_release_is_left_alone(monkeypatch: pytest.MonkeyPatch, release: str) -> None:
+    package, version = release.split()
+    monkeypatch.setattr(sys.modules[package], "__version__", version)
     before = dict(vars(tokenizers.Tokenizer))
-    with pytest.warns(RuntimeWarning, match=version):
+    with pytest.warns(RuntimeWarning, match=release):
         assert not tokload.patch_transformers()
     assert vars(tokenizers.Tokenizer) == before
 

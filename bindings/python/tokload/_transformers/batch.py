@@ -21,25 +21,32 @@ class Batch:
     """
 
     def __init__(
-        self, engine: Engine, original: Any, inputs: Any, pretokenized: bool, add_special: bool
+        self,
+        engine: Engine,
+        inputs: Any,
+        pretokenized: bool,
+        add_special: bool,
+        truncation: dict[str, Any] | None,
+        padding: dict[str, Any] | None,
+        split_special: bool,
     ) -> None:
-        if type(pretokenized) is not bool or type(add_special) is not bool:
-            raise TypeError
         self.engine = engine
         self.inputs = _copy_inputs(inputs, pretokenized)
         self.pretokenized = pretokenized
         self.add_special = add_special
-        self.split_special: bool = original.encode_special_tokens
-        self.truncation: dict[str, Any] | None = original.truncation
-        self.padding: dict[str, Any] | None = original.padding
-        if self.truncation and self.truncation["max_length"] == 0:
-            raise NotImplementedError
+        self.truncation = truncation
+        self.padding = padding
+        self.split_special = split_special
+        if truncation and truncation["max_length"] == 0:
+            raise NotImplementedError("to tokload, a length of 0 is the model's own")
         self.threads = 1 if len(inputs) == 1 else _batch_threads()
         self.type_ids: list[list[int]] | None = None
         self.ids = self._plain_ids() or self._framed_ids()
         self.width = self.pad_id = self.pad_type_id = 0
+        self.pad_token = ""
         if self.padding:
             self.pad_id, self.pad_type_id = self.padding["pad_id"], self.padding["pad_type_id"]
+            self.pad_token = self.padding["pad_token"]
             length, multiple = self.padding["length"], self.padding["pad_to_multiple_of"]
             self.width = max(map(len, self.ids)) if length is None else length
             self.width += -self.width % (multiple or 1)
@@ -47,7 +54,7 @@ class Batch:
     def _plain_ids(self) -> list[list[int]] | None:
         """The usual case, and the fastest: single texts, of which none has to be cut."""
         texts, limit = self.inputs, self.truncation["max_length"] if self.truncation else math.inf
-        if not self.engine.types_are_zero:
+        if not self.engine.framing.types_are_zero:
             return None
         for text in texts:
             if not isinstance(text, str) or len(text) > USUAL_CHARACTERS_PER_ID * limit:
@@ -81,10 +88,11 @@ class Batch:
         return ids
 
     def pad(self, values: list[Any], filler: Any) -> list[Any]:
-        """A new list, as long as the padding asks."""
+        """`values` itself if it is as long as the padding asks."""
+        if self.padding is None or len(values) >= self.width:
+            return values
         fillers = [filler] * (self.width - len(values))
-        on_left = self.padding is not None and self.padding["direction"] == "left"
-        return fillers + values if on_left else values + fillers
+        return fillers + values if self.padding["direction"] == "left" else values + fillers
 
     @cached_property
     def details(self) -> list[list[Encoding]]:

@@ -1,15 +1,19 @@
 """One state of an original, frozen: a tokload Tokenizer, and a twin for what that cannot give."""
 
 import json
+import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
 import tokenizers
 
 from .._core import Tokenizer
+from .framing import Framing
 
 MODEL = ',"model":{"type":'
+UNIGRAM_UNKNOWN = re.compile(re.escape(MODEL) + r'"Unigram","unk_id":(\d+)')
 EMPTY_MODEL = {"type": "BPE", "vocab": {}, "merges": []}
 
 # By their JSON, so that the copies of a tokenizer share an engine.
@@ -33,11 +37,25 @@ class Engine:
         self._model = model
         self._stages = json.loads(text[: text.index(MODEL)] + "}")
         self._idle_twins: list[Any] = []
+        self.added_tokens: list[dict[str, Any]] = self._stages["added_tokens"]
+        self.framing = Framing(self._stages["post_processor"])
+        # JSON as `tokenizers` reads it would round Unigram's scores, and so break ties otherwise.
         exact = text.replace(MODEL, ',"model":{"exact_scores":{},"type":', 1)
         self.tokenizer = Tokenizer.load(exact.encode())
-        self.framing = self._stages["post_processor"]
-        self.added_tokens: list[dict[str, Any]] = self._stages["added_tokens"]
-        self.types_are_zero = _types_are_zero(self.framing)
+
+    @cached_property
+    def respelled_ids(self) -> set[int]:
+        """Those that `Encoding.tokens` may not spell as the vocabulary does."""
+        normalizes = self._stages["normalizer"] is not None
+        ids = {
+            token["id"]
+            for token in self.added_tokens  # Each is spelled as the text that it matched.
+            if token["lstrip"] or token["rstrip"] or (normalizes and token["normalized"])
+        }
+        if unigram := UNIGRAM_UNKNOWN.match(self._text, self._text.index(MODEL)):  # Likewise.
+            ids.add(int(unigram[1]))
+        spell = self.tokenizer.id_to_token
+        return ids | {id for spelling, id in self.framing.tokens if spell(id) != spelling}
 
     def ask_twin(self, call: Callable[[Any], list[Any]], ids: list[list[int]]) -> list[Any]:
         """The encodings that `call` gets from a private `tokenizers.Tokenizer` in this state.
@@ -64,13 +82,3 @@ class Engine:
         fields = ({k: v for k, v in token.items() if k != "id"} for token in self.added_tokens)
         twin.add_tokens([tokenizers.AddedToken(**token) for token in fields])
         return twin
-
-
-def _types_are_zero(processor: dict[str, Any] | None) -> bool:
-    """Whether a text that is no pair has only the type id 0."""
-    if processor is None:
-        return True
-    pieces = (piece for item in processor.get("single", ()) for piece in item.values())
-    return all(piece["type_id"] == 0 for piece in pieces) and all(
-        map(_types_are_zero, processor.get("processors", ()))
-    )

@@ -98,11 +98,13 @@ def _encoding(method: Method) -> Method:
         self: Any, input: Any, is_pretokenized: Any = False, add_special_tokens: Any = True
     ) -> Any:
         link = self.__dict__.get(LINK)
-        if link is not None:
-            engine = link.verdict(self, encoding_use(self))
+        if link is not None and type(is_pretokenized) is type(add_special_tokens) is bool:
+            # Read at once: another thread may set its own while an engine is being built.
+            settings = self.truncation, self.padding, self.encode_special_tokens
+            engine = link.verdict(self, encoding_use(settings[2]))
             if isinstance(engine, Engine):
                 try:
-                    batch = Batch(engine, self, input, is_pretokenized, add_special_tokens)
+                    batch = Batch(engine, input, is_pretokenized, add_special_tokens, *settings)
                     return [LazyEncoding(batch, row) for row in range(len(input))]
                 except Exception:
                     pass

@@ -34,7 +34,7 @@ class Built:
     def framed_as(self, original: Any) -> Engine | None:
         processor = original.post_processor
         framing = None if processor is None else json.loads(processor.__getstate__())
-        return next((each for each in self.engines if each.framing == framing), None)
+        return next((each for each in self.engines if each.framing.json == framing), None)
 
 
 class Link:
@@ -113,8 +113,8 @@ class Link:
                 self._pause_end = end + PAUSE_PER_BUILD_TIME * (end - start)
 
 
-def encoding_use(original: Any) -> Use:
-    return "split_special" if original.encode_special_tokens else "encode"
+def encoding_use(split_special: bool) -> Use:
+    return "split_special" if split_special else "encode"
 
 
 def fallback_reason(tokenizer: Any) -> str | None:
@@ -124,5 +124,6 @@ def fallback_reason(tokenizer: Any) -> str | None:
     link = vars(original).get(LINK)
     if link is None:
         return NOT_LINKED
-    verdicts = [link.verdict(original, use) for use in (encoding_use(original), "decode")]
+    uses: list[Use] = [encoding_use(original.encode_special_tokens), "decode"]
+    verdicts = [link.verdict(original, use) for use in uses]
     return next((verdict for verdict in verdicts if isinstance(verdict, str)), None)
