@@ -36,7 +36,7 @@ TEST_CASE("a long text decodes as its parts do") {
   const Ids phrase = ids_of({kMark + "a", "<0xC3>", "<0x96>", kMark + "internationalization"});
   Ids ids;
   std::string text;
-  for (int i = 0; i < 5000; ++i) {
+  for (int i = 0; i < 17000; ++i) {
     ids.insert(ids.end(), phrase.begin(), phrase.end());
     text += " a\xC3\x96 internationalization";
   }
@@ -133,12 +133,22 @@ TEST_CASE("which chains strip a prefix space") {
 
 TEST_CASE("threads may race to the first decode", "[threads]") {
   const Decoding llama = detokenizer_like("llama");
-  const Ids ids = ids_of({kMark + "a", "b"});
-  std::vector<std::string> texts(8);
+  std::mt19937 random(2);
+  std::vector<Ids> inputs(300);
+  std::vector<std::string> expected;
+  for (Ids& ids : inputs) {
+    ids = random_ids(random);
+    expected.push_back(decode_plainly(llama, ids, {}, BadBytes::AsReference));
+  }
+  std::vector<std::vector<std::string>> texts(8);
   std::vector<std::thread> threads;
-  for (std::string& text : texts) threads.emplace_back([&] { text = *llama.decode(ids, {}); });
+  for (std::vector<std::string>& own : texts) {
+    threads.emplace_back([&] {
+      for (const Ids& ids : inputs) own.push_back(*llama.decode(ids, {}));
+    });
+  }
   for (std::thread& thread : threads) thread.join();
-  CHECK(texts == std::vector<std::string>(8, "ab"));
+  for (const std::vector<std::string>& own : texts) CHECK(own == expected);
 }
 
 }  // namespace detokenizer_test

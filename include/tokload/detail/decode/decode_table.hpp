@@ -1,63 +1,53 @@
-// Each id's bytes in a fixed-width slot, so that decoding a token is one load and one store.
+// The text of each token in a slot of 16 bytes, so that decoding a token is one wide copy.
+//
+// Joining those texts is the same as running the chain of decoders, unless the result is in doubt:
+// it is not UTF-8, or tokens spell the pattern of the chain's Context between them.
+//
+// A token gets its slot when it is first decoded. Megabytes of text use a tenth of a large
+// vocabulary, so no call pays for the rest, and the slots in use lie together in the CPU's cache.
+// A slot is written once, under a lock, before the id's entry points to it. So reading takes no
+// lock.
 #pragma once
 
 #include <simdjson.h>
+#include <atomic>
 #include <cstring>
+#include <forward_list>
+#include <memory>
+#include <mutex>
 #include <optional>
-#include <utility>
+#include <string>
 
 #include "tokload/api/decode_options.hpp"
 #include "tokload/api/span.hpp"
-#include "tokload/detail/stages/decoders/chain.hpp"
+#include "tokload/detail/decode/token_text.hpp"
 #include "tokload/detail/support/hash.hpp"
-#include "tokload/detail/vocabulary/token_table.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// What each token adds in the middle of a text, as a chain of decoders gives it. Joining those is
-/// the same as running the chain, unless the result is in doubt: it is not UTF-8, or tokens spell
-/// the pattern of the chain's Context between them.
+/// Safe to share between threads.
 class DecodeTable {
  public:
+  /// Refers to both.
   DecodeTable(const TokenTable& tokens, const DecoderChain& chain)
-      : pattern_(chain.context().pattern), is_usable_(!chain.context().anything) {
-    StringsBuilder bytes;
-    bytes.bytes.room(tokens.model_bytes());
-    bytes.offsets.room(tokens.size());
-    slots_.resize(tokens.size());
-    TokenBatch scratch;
-    bool failed = false;
-    for (std::size_t id = 0; id < tokens.size(); ++id) {
-      const TokenTable::Decoded token = tokens.decoded(static_cast<TokenId>(id));
-      // If the chain fails on a token, that and the rest get no bytes.
-      if (token.piece_type != TokenKind::Hole && !failed) {
-        failed = !chain.rewrite({token.text, token.piece_type}, scratch, bytes.bytes);
-        if (failed) bytes.bytes.resize(bytes.offsets.back());
-      }
-      bytes.close();
-    }
-    is_usable_ = is_usable_ && !failed;
-    bytes_ = std::move(bytes).finish();
-    // In a pass of its own: a wide load right after narrow stores would wait for them.
-    for (TokenId id = 0; to_u32(id) < tokens.size(); ++id) {
-      const bool skippable = tokens.is_added(id) && tokens.decoded(id).skippable;
-      slots_[to_u32(id)] = slot_for(bytes_[to_u32(id)], skippable ? kSkippable : 0);
-    }
-  }
+      : tokens_(tokens),
+        chain_(chain),
+        size_(tokens.size()),
+        entries_(std::make_unique<std::atomic<std::uint32_t>[]>(size_)),
+        slots_(new Slot[size_]),
+        filler_(std::make_unique<Filler>()) {}
 
-  /// If not, only `bytes` is of use.
-  [[nodiscard]] bool is_usable() const { return is_usable_; }
-  [[nodiscard]] const Strings& bytes() const { return bytes_; }
+  [[nodiscard]] bool is_usable() const { return !chain_.context().anything; }
 
   /// The text of one token, unless that is in doubt.
   [[nodiscard]] std::optional<std::string_view> text_of(TokenId id, bool skip_special) const {
-    if (TOKLOAD_UNLIKELY(to_u32(id) >= slots_.size())) return std::nullopt;
-    const Bytes16& slot = slots_[to_u32(id)];
-    const unsigned flags = flags_of(slot);
-    if (TOKLOAD_UNLIKELY(flags & (kPartial | kStartsPattern | (skip_special ? kSkippable : 0))))
+    if (TOKLOAD_UNLIKELY(to_u32(id) >= size_)) return std::nullopt;
+    const Entry entry = entry_of_first({&id, 1});
+    if (TOKLOAD_UNLIKELY(
+            entry.has(kFailed | kPartial | kStartsPattern | (skip_special ? kSkippable : 0)))) {
       return std::nullopt;
-    if (TOKLOAD_UNLIKELY(flags & kOutside)) return bytes_[to_u32(id)];
-    return std::string_view(reinterpret_cast<const char*>(&slot), flags & kSize);
+    }
+    return text_of(entry);
   }
 
   /// Appends the text of `ids`, and returns whether that is beyond doubt. The ids that follow the
@@ -71,75 +61,166 @@ class DecodeTable {
     if (is_sure && (seen & kPartial) != 0)
       is_sure = options.raw_bytes || simdjson::validate_utf8(text);
     if (is_sure && (seen & kStartsPattern) != 0) {
-      is_sure = text.find(pattern_) == text.npos && partial_match_size(text, pattern_) == 0;
+      const std::string& pattern = chain_.context().pattern;
+      is_sure = text.find(pattern) == text.npos && partial_match_size(text, pattern) == 0;
     }
     return is_sure;
   }
 
  private:
-  // The last byte of a slot: the size of its bytes, and flags.
-  static constexpr unsigned kSize = 0x0F;
-  static constexpr unsigned kOutside = 0x10;  ///< The bytes are too many for the slot, or none.
-  static constexpr unsigned kSkippable = 0x20;
-  static constexpr unsigned kPartial = 0x40;        ///< They are not UTF-8 by themselves.
-  static constexpr unsigned kStartsPattern = 0x80;  ///< They end with a start of `pattern_`.
+  static constexpr std::size_t kBlock = 512;  ///< Ids that are copied at a time.
 
-  static unsigned flags_of(const Bytes16& slot) {
-    return byte_of(reinterpret_cast<const char*>(&slot)[kSize]);
+  union Slot {
+    char bytes[16];
+    const std::string* elsewhere;  ///< A text that is empty, or too long for `bytes`.
+  };
+
+  // The flags of an Entry.
+  static constexpr unsigned kInSlot = 0x20;
+  static constexpr unsigned kElsewhere = 0x40;
+  static constexpr unsigned kFailed = 0x80;  ///< The chain gives an error, so there is no text.
+  static constexpr unsigned kSkippable = 0x100;
+  static constexpr unsigned kPartial = 0x200;        ///< The text is not UTF-8 by itself.
+  static constexpr unsigned kStartsPattern = 0x400;  ///< It ends with a start of the pattern.
+
+  /// From the lowest bit: the size of a text in its slot, flags, and the number of the slot. It is
+  /// zero until the id is first decoded.
+  struct Entry {
+    static constexpr unsigned kSizeMask = 0x1F, kSlotShift = 11;
+    static_assert(limits::kTokens >> (32 - kSlotShift) == 0);
+
+    std::uint32_t bits;
+
+    [[nodiscard]] bool has(unsigned flags) const { return (bits & flags) != 0; }
+    [[nodiscard]] std::size_t size() const { return bits & kSizeMask; }
+    [[nodiscard]] std::size_t slot() const { return bits >> kSlotShift; }
+  };
+
+  /// All that only `fill` touches.
+  struct Filler {
+    std::mutex mutex;
+    std::uint32_t slots_used = 0;
+    std::size_t bytes_used = 0;
+    std::forward_list<std::string> texts_elsewhere;
+    Buffer<char> text;
+    TokenBatch scratch;
+  };
+
+  [[nodiscard]] Entry entry_at(std::size_t id) const {
+    return {entries_[id].load(std::memory_order_acquire)};
   }
 
-  [[nodiscard]] Bytes16 slot_for(std::string_view token, unsigned flags) const {
-    const bool fits = !token.empty() && token.size() <= kSize;
-    const Bytes16 first = load_first(token.data(), fits ? token.size() : 0);
-    const bool is_ascii = fits && ((first.low | first.high) & in_each_byte(0x80)) == 0;
-    flags |= fits ? to_u32(token.size()) : kOutside;
-    if (!is_ascii && valid_prefix_size(token) != token.size()) flags |= kPartial;
-    if (partial_match_size(token, pattern_) != 0) flags |= kStartsPattern;
-    return {first.low, first.high | std::uint64_t{flags} << 56};
+  /// Of the first of `ids`. If that is new, the new ones among the rest get their slots with it.
+  [[nodiscard]] Entry entry_of_first(Span<const TokenId> ids) const {
+    const Entry entry = entry_at(to_u32(ids[0]));
+    if (TOKLOAD_LIKELY(entry.bits != 0)) return entry;
+    fill(ids);
+    return entry_at(to_u32(ids[0]));
+  }
+
+  [[nodiscard]] std::string_view text_of(Entry entry) const {
+    const Slot& slot = slots_[entry.slot()];
+    if (TOKLOAD_UNLIKELY(entry.has(kElsewhere))) return *slot.elsewhere;
+    return {slot.bytes, entry.size()};
+  }
+
+  /// Works in passes, so that the cache misses of many tokens overlap.
+  TOKLOAD_NOINLINE void fill(Span<const TokenId> ids) const {
+    TOKLOAD_ASSERT(ids.size() <= kBlock);
+    TokenId room[kBlock];
+    std::size_t count = 0;
+    for (const TokenId id : ids) {
+      room[count] = id;
+      count += to_u32(id) < size_ && entry_at(to_u32(id)).bits == 0 ? 1U : 0U;
+    }
+    const Span<const TokenId> new_ids(room, count);
+    for (const TokenId id : new_ids) tokens_.prefetch_decoded(id);
+
+    const std::lock_guard<std::mutex> lock(filler_->mutex);
+    for (const TokenId id : new_ids) {
+      if (entry_at(to_u32(id)).bits != 0) continue;
+      const Entry entry = make_entry(tokens_.decoded(id), *filler_);
+      entries_[to_u32(id)].store(entry.bits, std::memory_order_release);
+    }
+  }
+
+  Entry make_entry(const TokenTable::Decoded& token, Filler& filler) const {
+    filler.text.resize(0);
+    if (filler.bytes_used > limits::kTextBytes ||
+        !append_token_text(token, chain_, filler.scratch, filler.text)) {
+      return {kFailed};
+    }
+    const std::string_view text = view(filler.text);
+    std::uint32_t bits = filler.slots_used << Entry::kSlotShift;
+    Slot& slot = slots_[filler.slots_used];
+    if (!text.empty() && text.size() <= sizeof slot.bytes) {
+      std::memcpy(slot.bytes, text.data(), sizeof slot.bytes);
+      bits |= kInSlot | to_u32(text.size());
+    } else {
+      slot.elsewhere = &filler.texts_elsewhere.emplace_front(text);
+      bits |= kElsewhere;
+    }
+    ++filler.slots_used;
+    filler.bytes_used += text.size();
+    if (token.skippable) bits |= kSkippable;
+    if (!is_short_ascii(text) && valid_prefix_size(text) != text.size()) bits |= kPartial;
+    if (partial_match_size(text, chain_.context().pattern) != 0) bits |= kStartsPattern;
+    return {bits};
   }
 
   /// Adds the flags of the tokens to `seen`. Returns false to leave them, and any error, to the
   /// chain.
   TOKLOAD_ALWAYS_INLINE bool copy(Span<const TokenId> ids, bool skip_special, std::size_t id_count,
                                   Buffer<char>& out, unsigned& seen) const {
-    constexpr std::size_t kBlock = 512;
-    static_assert(sizeof(Bytes16) <= kPadding, "the last slot of a block goes into the padding");
-    const Bytes16* const slots = slots_.data();
-    const std::size_t slot_count = slots_.size();
-    const unsigned unusual = skip_special ? kOutside | kSkippable : kOutside;
+    const std::atomic<std::uint32_t>* const entries = entries_.get();
+    const Slot* const slots = slots_.get();
+    const std::size_t size = size_;
+    const unsigned telling = skip_special ? kInSlot | kSkippable : kInSlot;
     for (const TokenId* at = ids.begin(); at != ids.end();) {
       const std::size_t count = std::min(kBlock, static_cast<std::size_t>(ids.end() - at));
       const TokenId* const block_end = at + count;
-      char* to = out.room(count * kSize);
+      char* to = out.room(count * sizeof(Slot));
       unsigned block_flags = 0;
       for (; at != block_end; ++at) {
         const std::size_t id = to_u32(*at);
-        if (TOKLOAD_UNLIKELY(id >= slot_count)) break;
-        const unsigned flags = flags_of(slots[id]);
-        if (TOKLOAD_UNLIKELY(flags & unusual)) break;
-        std::memcpy(to, &slots[id], sizeof(Bytes16));
-        to += flags & kSize;
-        block_flags |= flags;
+        if (TOKLOAD_UNLIKELY(id >= size)) break;
+        const Entry entry{entries[id].load(std::memory_order_acquire)};
+        if (TOKLOAD_UNLIKELY((entry.bits & telling) != kInSlot)) break;
+        std::memcpy(to, &slots[entry.slot()], sizeof(Slot));
+        to += entry.size();
+        block_flags |= entry.bits;
       }
       out.set_end(to);
       seen |= block_flags;
-      if (at != block_end && !copy_unusual(*at++, skip_special, id_count, out, seen)) return false;
+      if (at != block_end) {
+        const Span<const TokenId> rest(at, static_cast<std::size_t>(block_end - at));
+        if (!copy_unusual(rest, skip_special, id_count, out, seen)) return false;
+        ++at;
+      }
       if (out.size() > limits::kTextBytes) return false;
     }
     return true;
   }
 
-  TOKLOAD_NOINLINE bool copy_unusual(TokenId id, bool skip_special, std::size_t id_count,
-                                     Buffer<char>& out, unsigned& seen) const {
-    if (to_u32(id) >= slots_.size()) return to_u32(id) < id_count;
-    const unsigned flags = flags_of(slots_[to_u32(id)]);
-    const std::string_view token =
-        skip_special && (flags & kSkippable) != 0 ? "" : bytes_[to_u32(id)];
+  /// Copies the first of `ids`.
+  TOKLOAD_NOINLINE bool copy_unusual(Span<const TokenId> ids, bool skip_special,
+                                     std::size_t id_count, Buffer<char>& out,
+                                     unsigned& seen) const {
+    if (to_u32(ids[0]) >= size_) return to_u32(ids[0]) < id_count;
+    const Entry entry = entry_of_first(ids);
+    if (entry.has(kFailed)) return false;
+    const std::string_view token = skip_special && entry.has(kSkippable) ? "" : text_of(entry);
     // Inside a character, a token with no text may end a run of byte tokens, and so break it.
     if (token.empty()) return (seen & kPartial) == 0 || ends_with_whole_char(view(out));
     append(out, token);
-    seen |= flags;
+    seen |= entry.bits;
     return true;
+  }
+
+  static bool is_short_ascii(std::string_view padded) {
+    if (padded.size() >= sizeof(Bytes16)) return false;
+    const Bytes16 bytes = load_first(padded.data(), padded.size());
+    return ((bytes.low | bytes.high) & in_each_byte(0x80)) == 0;
   }
 
   /// Of bytes that are not empty.
@@ -149,10 +230,12 @@ class DecodeTable {
     return valid_prefix_size(last) == last.size();
   }
 
-  Strings bytes_;
-  Buffer<Bytes16> slots_;
-  std::string pattern_;
-  bool is_usable_;
+  const TokenTable& tokens_;
+  const DecoderChain& chain_;
+  std::size_t size_;
+  std::unique_ptr<std::atomic<std::uint32_t>[]> entries_;  ///< By id.
+  std::unique_ptr<Slot[]> slots_;  ///< In the order of first use. The rest is not touched.
+  std::unique_ptr<Filler> filler_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -56,7 +56,9 @@ class Detokenizer {
   }
 
   /// What each id adds in the middle of a text; a byte token adds its byte.
-  [[nodiscard]] const Strings& token_bytes() const { return table().bytes(); }
+  [[nodiscard]] const Strings& token_bytes() const {
+    return token_bytes_.get([this] { return all_token_texts(tokens_, chain_); });
+  }
 
   /// Whether the space that a word's token adds in the middle of a text is dropped at its start.
   [[nodiscard]] TOKLOAD_COLD bool strips_prefix_space() const {
@@ -81,7 +83,6 @@ class Detokenizer {
   [[nodiscard]] const DecoderChain& chain() const { return chain_; }
   [[nodiscard]] const TokenTable& tokens() const { return tokens_; }
   [[nodiscard]] const Transcripts& transcripts() const { return transcripts_; }
-  /// Is built on first use.
   [[nodiscard]] const DecodeTable& table() const {
     return table_.get([this] { return DecodeTable(tokens_, chain_); });
   }
@@ -128,6 +129,11 @@ class Detokenizer {
   TOKLOAD_NOINLINE Status decode_to_scratch(Span<const TokenId> ids, const DecodeOptions& options,
                                             DecodeScratch& scratch) const {
     scratch.text.clear();
+    // Growing by steps would copy a long text, and touch twice the memory.
+    constexpr std::size_t kManyIds = std::size_t{64} << 10, kAmpleBytesPerId = 8;
+    if (ids.size() > kManyIds)
+      scratch.text.room(std::min(ids.size(), limits::kTextBytes / kAmpleBytesPerId) *
+                        kAmpleBytesPerId);
     if (transcripts_.apply()) {
       transcripts_.select(ids, options, scratch.shown_ids);
       ids = scratch.shown_ids;
@@ -197,6 +203,7 @@ class Detokenizer {
   Transcripts transcripts_;
   Lazy<DecodeTable> table_;
   Lazy<FirstTokens> first_;
+  Lazy<Strings> token_bytes_;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -86,6 +86,11 @@ class TokenTable {
             token.special};
   }
 
+  /// Out of line, GCC takes it for a function with no effect, and drops the call.
+  TOKLOAD_ALWAYS_INLINE void prefetch_decoded(TokenId id) const {
+    if (kind_in_model(id) != TokenKind::Hole) prefetch(spelling_in_model(id).data());
+  }
+
   /// The id with this spelling, or kNoToken.
   [[nodiscard]] TokenId find(std::string_view spelling) const {
     const std::int32_t place = contents_.find(spelling);
