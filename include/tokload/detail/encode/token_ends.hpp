@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,7 @@ namespace tokload::TOKLOAD_DETAIL {
 class TokenEnds {
  public:
   explicit TokenEnds(const TokenMatcher& matcher) {
-    StringsBuilder ends;
+    std::set<std::string> ends;
     for (std::size_t at = 0; at < matcher.tokens().size(); ++at) {
       const std::string_view content = matcher.contents()[at];
       const TokenMatcher::Token& token = matcher.tokens()[at];
@@ -21,12 +22,14 @@ class TokenEnds {
       strips_ |= token.lstrip || token.rstrip;
       for (std::size_t size = 1; size <= content.size() && ends.size() < limits::kTokens; ++size) {
         if (size == content.size() || may_follow_cut(content[size]))
-          ends.push_back(key_of(content.substr(0, size)));
+          ends.insert(key_of(content.substr(0, size)));
       }
     }
     are_everywhere_ = ends.size() == limits::kTokens;
     are_none_ = ends.size() == 0;
-    ends_ = Trie(std::move(ends).finish(), [](std::size_t) { return true; });
+    StringsBuilder keys;
+    for (const std::string& end : ends) keys.push_back(end);
+    ends_ = Trie(std::move(keys).finish(), [](std::size_t) { return true; });
   }
 
   [[nodiscard]] bool are_none() const { return are_none_; }
@@ -55,13 +58,14 @@ class TokenEnds {
   }
 
   /// The last few bytes, backwards. They stop short of a U+FFFD, which the input may spell as any
-  /// bad bytes.
+  /// bad bytes. They stop after a digit, so that thousands of numbered tokens share ten keys.
   static std::string key_of(std::string_view text) {
     constexpr std::size_t kMostBytes = 12;
     text.remove_prefix(text.size() - std::min(text.size(), kMostBytes));
     const std::size_t bad = text.substr(0, text.size() - 1).rfind(utf8::kReplacement);
     if (bad != text.npos) text.remove_prefix(bad + utf8::kReplacement.size());
-    return {text.rbegin(), text.rend()};
+    const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    return {text.rbegin(), std::find_if(text.rbegin(), text.rend() - 1, is_digit) + 1};
   }
 
   Trie ends_;
