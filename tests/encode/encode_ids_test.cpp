@@ -39,7 +39,7 @@ TEST_CASE("any number of threads gives the same ids", "[threads]") {
     options.executor = executors[random.below(3)];
     // Some tasks find no place to cut.
     std::string text = random.prose(5000, added) + std::string(random.below(3) * 5000, 'a');
-    const std::size_t size = options.executor != nullptr ? 30000 : 132000;
+    const std::size_t size = options.executor != nullptr ? 40000 : 132000;
     while (text.size() < size) text += text.substr(0, 4001);
     const Ids expected = tokenizer.encode(text);
     REQUIRE(tokenizer.encode(text, options) == expected);

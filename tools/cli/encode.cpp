@@ -173,6 +173,8 @@ class Encode final : public Command {
     const bool shows_progress = count_ || !is_terminal(stdout);
     FullOptions options = options_;
     options.add_special = false;
+    const ThreadPool pool(block / kPartBytes);
+    if (pool.threads() > 1) options.executor = &pool;
     Carry carry;
     options.carry = &carry;
     // A language or a task changes the framing, but not the token that follows the text.

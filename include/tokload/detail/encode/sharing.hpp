@@ -14,7 +14,7 @@ inline bool allows_threads(const EncodeOptions& options) {
 
 /// The threads that are worth having for so many bytes of text.
 inline Parallel threads_for(std::size_t bytes, const EncodeOptions& options) {
-  constexpr std::size_t kWorthWaking = std::size_t{16} << 10;
+  constexpr std::size_t kWorthWaking = std::size_t{32} << 10;
   constexpr std::size_t kWorthStarting = std::size_t{64} << 10;  // For each thread.
   if (options.executor != nullptr) return {1, bytes >= kWorthWaking ? options.executor : nullptr};
   const std::size_t most = bytes / kWorthStarting;
@@ -24,7 +24,7 @@ inline Parallel threads_for(std::size_t bytes, const EncodeOptions& options) {
 
 /// The text for one task, out of `bytes`. Tasks are small, so that the threads end together.
 inline std::size_t task_bytes(std::size_t bytes) {
-  return std::clamp(bytes / 256, std::size_t{4} << 10, std::size_t{64} << 10);
+  return std::clamp(bytes / 256, std::size_t{8} << 10, std::size_t{64} << 10);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL
