@@ -25,8 +25,6 @@ class Runs {
       std::size_t total = 0;
       for (std::size_t at = 0; at < count; ++at) total += size_of(at) + kCallCost;
       parallel = threads_for(total, given);
-      options.threads = 1;
-      options.executor = nullptr;
       for (std::size_t at = 1, bytes = 0; at < count && !parallel.is_serial(); ++at) {
         bytes += size_of(at - 1) + kCallCost;
         if (bytes < task_bytes(total)) continue;
@@ -35,6 +33,9 @@ class Runs {
       }
     }
     firsts_.push_back(count);
+    if (size() == 1) return;
+    options.threads = 1;
+    options.executor = nullptr;
   }
 
   [[nodiscard]] std::size_t size() const { return firsts_.size() - 1; }

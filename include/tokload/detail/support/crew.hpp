@@ -95,6 +95,7 @@ class Crew {
       if (first >= job->count) continue;
       ++job->helpers;
       lock.unlock();
+      // Each wakes two more, so that the number at work doubles.
       has_news_.notify_one();
       has_news_.notify_one();
       job->work_from(first);
