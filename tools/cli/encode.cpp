@@ -13,6 +13,7 @@
 #include "source.hpp"
 #include "token_view.hpp"
 #include "tokload/api/limits.hpp"
+#include "tokload/api/thread_pool.hpp"
 
 namespace tokload::cli {
 namespace {
