@@ -21,6 +21,21 @@ class IdQueue {
   /// The most words that `add_words` takes.
   static constexpr std::size_t kBatch = 256;
 
+  /// A look-up in the table of short words, whose memory has been asked for.
+  struct Probe {
+    ShortKey key;
+    const ShortWords::Bucket* home;
+  };
+
+  TOKLOAD_ALWAYS_INLINE static void start_probes(const char* text, Span<const Range> words,
+                                                 ShortWords::Homes homes, Probe* probes) {
+    for (const Range word : words) {
+      const ShortKey key = ShortWords::key_of(text + word.begin, word.size());
+      *probes = {key, homes.of(key)};
+      prefetch(probes++->home);
+    }
+  }
+
   void clear() {
     staged_.clear();
     gaps_.clear();
@@ -73,10 +88,6 @@ class IdQueue {
   }
 
  private:
-  struct Probe {
-    ShortKey key;
-    const ShortWords::Bucket* home;
-  };
   struct Miss {
     std::uint32_t at;    ///< Among the staged ids.
     std::uint32_t word;  ///< In the batch.
@@ -95,15 +106,6 @@ class IdQueue {
 
   [[nodiscard]] LongWords::Key key_of(const Gap& gap) const {
     return {&lines_[gap.line], gap.size, gap.hash};
-  }
-
-  TOKLOAD_ALWAYS_INLINE static void start_probes(const char* text, Span<const Range> words,
-                                                 ShortWords::Homes homes, Probe* probes) {
-    for (const Range word : words) {
-      const ShortKey key = ShortWords::key_of(text + word.begin, word.size());
-      *probes = {key, homes.of(key)};
-      prefetch(probes++->home);
-    }
   }
 
   /// Returns the number of misses. Every word writes four ids and a miss, and then keeps only what

@@ -1,7 +1,9 @@
 // The words of a Unigram path that runs on through a whole piece of text.
 //
-// Rounding makes a word's tokens depend on the score before it, so words are taken one at a time,
-// and what the cache holds for one is right only up to a size of that score.
+// Rounding makes a word's tokens depend on the score before it, so words are taken in order, and
+// what the cache holds for one is right only up to a size of that score. Most words are far from
+// that bound. So a run of them is checked against the most that the score could have grown to, and
+// the true score is added up afterwards, in one loop over the run's pieces.
 #pragma once
 
 #include <cmath>
@@ -44,41 +46,47 @@ class PathWords {
 
   /// Stages the words' ids, and moves the workspace's score on.
   TOKLOAD_NOINLINE Status encode(const char* text, Span<const Range> words) {
-    constexpr std::ptrdiff_t kAhead = 12;
-    const ShortWords::Homes homes = space_.cache.short_words().homes();
-    double score = space_.path_score;
-    for (const Range& range : words) {
-      const Range later = (&range)[lesser(kAhead, words.end() - &range - 1)];
-      prefetch(homes.of(ShortWords::key_of(text + later.begin, later.size())));
-
-      const ShortKey key = ShortWords::key_of(text + range.begin, range.size());
-      const ShortWords::Found found = ShortWords::find(*homes.of(key), key);
-      const CachedPath known({found.cells, found.count});
-      if (known.holds_after(score)) {
-        std::memcpy(ids_.room(ShortWords::kMostCells), found.cells,
-                    sizeof(ShortWords::Entry::cells));
-        score = retrace(known.pieces(), score);
-      } else {
-        space_.path_score = score;
-        TOKLOAD_TRY(encode_other({text + range.begin, range.size()}, known.exists()));
-        score = space_.path_score;
-      }
+    std::array<IdQueue::Probe, IdQueue::kBatch> probes;
+    IdQueue::start_probes(text, words, space_.cache.short_words().homes(), probes.data());
+    for (std::size_t done = 0; done < words.size();) {
+      const std::size_t count = add_run({&probes[done], words.size() - done});
+      done += count;
+      if (count != 0) continue;
+      const bool is_short = ShortWords::find(*probes[done].home, probes[done].key).count != 0;
+      TOKLOAD_TRY(encode_other({text + words[done].begin, words[done].size()}, is_short));
+      ++done;
     }
-    space_.path_score = score;
     space_.cache.follow(cache_);
     return {};
   }
 
  private:
-  /// Keeps the copy of `pieces` that lies past the end of the ids, and returns the score after
-  /// them.
-  TOKLOAD_ALWAYS_INLINE double retrace(Span<const TokenId> pieces, double score) {
-    const Span<TokenId> copy(ids_.end(), pieces.size());
-    ids_.set_end(copy.end());
-    for (const TokenId piece : pieces) score = path_.add_score(score, piece);
-    if (renumbered_ == nullptr) return score;
-    for (TokenId& id : copy) id = renumbered_->id_of(id);
-    return score;
+  /// Adds the first words, as far as the table of short words surely has them right. Returns how
+  /// many.
+  TOKLOAD_ALWAYS_INLINE std::size_t add_run(Span<const IdQueue::Probe> probes) {
+    TokenId* end = ids_.room(probes.size() * ShortWords::kMostCells);
+    // One cell is no piece, which leaves room for rounding.
+    const double most_per_word = ShortWords::kMostCells * path_.largest_score();
+    double most = std::abs(space_.path_score);
+    std::size_t count = 0;
+    for (; count < probes.size(); ++count, most += most_per_word) {
+      const ShortWords::Found found = ShortWords::find(*probes[count].home, probes[count].key);
+      const CachedPath known({found.cells, found.count});
+      if (!known.holds_after(most)) break;
+      std::memcpy(end, found.cells, sizeof(ShortWords::Entry::cells));
+      end += known.pieces().size();
+    }
+    keep_pieces(end);
+    return count;
+  }
+
+  /// Makes ids of the pieces that lie from the end of the ids to `end`, and adds up their scores.
+  TOKLOAD_ALWAYS_INLINE void keep_pieces(TokenId* end) {
+    const Span<TokenId> pieces(ids_.end(), static_cast<std::size_t>(end - ids_.end()));
+    ids_.set_end(end);
+    space_.path_score = path_.add_scores(space_.path_score, pieces);
+    if (renumbered_ == nullptr) return;
+    for (TokenId& piece : pieces) piece = renumbered_->id_of(piece);
   }
 
   TOKLOAD_NOINLINE Status encode_other(std::string_view word, bool is_among_short) {
@@ -89,8 +97,7 @@ class PathWords {
     const LongWords& long_words = space_.cache.long_words();
     const CachedPath known(long_words.cells_of(key, long_words.find_slot(key)));
     if (known.holds_after(space_.path_score)) {
-      copy_cells(known.pieces(), ids_.room(known.pieces().size()));
-      space_.path_score = retrace(known.pieces(), space_.path_score);
+      keep_pieces(copy_cells(known.pieces(), ids_.room(known.pieces().size())));
       return {};
     }
 

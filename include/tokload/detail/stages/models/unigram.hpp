@@ -36,7 +36,7 @@ class Unigram final : public Model {
   }
 
   /// Encodes `word` after text whose path has the score `sum`, and updates that. From any sum
-  /// smaller in size than `stable_below` the tokens are the same, and `add_score` retraces them.
+  /// smaller in size than `stable_below` the tokens are the same, and `add_scores` retraces them.
   Status continue_path(std::string_view word, ModelOutput& out, double& sum,
                        double& stable_below) const {
     const std::optional<Path> path = in_float_ ? find_path<float, true>(word, sum, out)
@@ -55,10 +55,16 @@ class Unigram final : public Model {
     return {};
   }
 
-  [[nodiscard]] TOKLOAD_ALWAYS_INLINE double add_score(double sum, TokenId id) const {
-    sum += path_scores_[to_u32(id)];
-    return in_float_ ? static_cast<float>(sum) : sum;
+  [[nodiscard]] double add_scores(double sum, Span<const TokenId> ids) const {
+    const auto add_to = [&](auto total) {
+      for (const TokenId id : ids) total += static_cast<decltype(total)>(path_scores_[to_u32(id)]);
+      return double{total};
+    };
+    return in_float_ ? add_to(static_cast<float>(sum)) : add_to(sum);
   }
+
+  /// The most by which one token changes a sum.
+  [[nodiscard]] double largest_score() const { return largest_score_; }
 
   /// If not, `character` may be part of a run of unknown ones.
   [[nodiscard]] bool knows(std::string_view character) const {
