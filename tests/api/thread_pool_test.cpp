@@ -63,7 +63,7 @@ TEST_CASE("a caller does not wait for workers that are busy elsewhere", "[thread
 
 TEST_CASE("calls on one pool may overlap and nest", "[threads]") {
   const Tokenizer tokenizer = load("pipelines/llama3");
-  const std::string text = testing::RandomText(3).prose(40000);
+  const std::string text = testing::RandomText(3).prose(50000);
   const Ids expected = tokenizer.encode(text);
   const ThreadPool pool(3);
   EncodeOptions options;

@@ -23,7 +23,7 @@ TEST_CASE("a batch gives each text's own ids", "[threads]") {
     std::vector<std::size_t> expected_ends;
     for (int count = 0; count < 250; ++count)
       texts.push_back(
-          random.prose(count == 70 ? 9000 : random.below(4) * random.below(120), added));
+          random.prose(count == 70 ? 24000 : random.below(4) * random.below(120), added));
     for (const std::string& text : texts) {
       for (const TokenId id : expected.emplace_back(tokenizer.encode(text, options)))
         joined.push_back(id);

@@ -31,16 +31,15 @@ TEST_CASE("any number of threads gives the same ids", "[threads]") {
     while (count > 0) task(--count);
   };
   const ThreadPool pool(3);
-  const Executor* const executors[] = {nullptr, &backwards, &pool};
+  const Executor* const executors[] = {nullptr, &backwards, &backwards, &pool, &pool, &pool};
   for (const auto& [name, tokenizer, added] : fixtures()) {
     INFO(name);
     EncodeOptions options;
-    options.threads = random.below(9);
-    options.executor = executors[random.below(3)];
+    options.threads = 2 + random.below(7);
+    options.executor = executors[random.below(6)];
     // Some tasks find no place to cut.
     std::string text = random.prose(5000, added) + std::string(random.below(3) * 5000, 'a');
-    const std::size_t size = options.executor != nullptr ? 40000 : 132000;
-    while (text.size() < size) text += text.substr(0, 4001);
+    while (detail::threads_for(text.size(), options).is_serial()) text += text.substr(0, 4001);
     const Ids expected = tokenizer.encode(text);
     REQUIRE(tokenizer.encode(text, options) == expected);
     Ids start(random.below(expected.size()));

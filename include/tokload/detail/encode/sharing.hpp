@@ -14,8 +14,8 @@ inline bool allows_threads(const EncodeOptions& options) {
 
 /// The threads that are worth having for so many bytes of text.
 inline Parallel threads_for(std::size_t bytes, const EncodeOptions& options) {
-  constexpr std::size_t kWorthWaking = std::size_t{32} << 10;
-  constexpr std::size_t kWorthStarting = std::size_t{64} << 10;  // For each thread.
+  constexpr std::size_t kWorthWaking = std::size_t{48} << 10;
+  constexpr std::size_t kWorthStarting = std::size_t{96} << 10;  // For each thread.
   if (options.executor != nullptr) return {1, bytes >= kWorthWaking ? options.executor : nullptr};
   const std::size_t most = bytes / kWorthStarting;
   return {most < 2 || options.threads == 1 ? 1 : std::min(thread_count(options.threads), most),
