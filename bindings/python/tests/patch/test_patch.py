@@ -227,6 +227,15 @@ def test_unigram_scores_keep_their_last_bit(load_both: LoadBoth) -> None:
     assert ran_on_tokload(patched("ab"))
 
 
+def test_two_tokens_may_have_one_id(load_both: LoadBoth) -> None:
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        vocab = {**each.backend_tokenizer.get_vocab(False), "hello": 5}
+        each.backend_tokenizer.model = models.WordPiece(vocab, unk_token="<unk>")
+    assert patched.encode(TEXT) == plain.encode(TEXT)
+    assert tokload.fallback_reason(patched) == "two of its tokens have one id"
+
+
 def test_dropout_stays_random(load_both: LoadBoth) -> None:
     patched = load_both("pipelines/gpt2")[1]
     assert ran_on_tokload(patched(TEXT))

@@ -2,7 +2,7 @@
 
 `tokenizers` works out how to match and decode a token when it is added. If the normalizer changes
 later, or the token is added again with other flags, some of the old tables stay, and the JSON does
-not show them. So each added token is tried on both.
+not show them. So each added token is tried on both. The JSON also keeps only one token for an id.
 """
 
 from itertools import compress
@@ -25,12 +25,21 @@ class Disagreement(Exception):
 
 
 def check_agreement(engine: Engine, original: Any, use: Use) -> None:
+    if use != "decode" and _lost_tokens(engine, original.model, original.get_vocab_size(False)):
+        raise Disagreement("two of its tokens have one id")
     for token in engine.added_tokens:
         if use == "decode":
             if not _decoded_alike(engine, original, token):
                 raise Disagreement(f"tokenizers decodes {token['content']!r} in a way of its own")
         elif _matched_twice(original, token) or not _encoded_alike(engine, original, token, use):
             raise Disagreement(f"tokenizers matches {token['content']!r} in a way of its own")
+
+
+def _lost_tokens(engine: Engine, model: Any, model_size: int) -> bool:
+    if isinstance(model, tokenizers.models.Unigram):  # Its tokens are a list.
+        return False
+    beyond = sum(model.token_to_id(token["content"]) is None for token in engine.added_tokens)
+    return len(engine.tokenizer.vocab()) < model_size + beyond
 
 
 def _matched_twice(original: Any, token: dict[str, Any]) -> bool:
