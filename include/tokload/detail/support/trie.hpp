@@ -6,6 +6,7 @@
 #include <numeric>
 #include <string_view>
 
+#include "tokload/api/span.hpp"
 #include "tokload/detail/support/hash.hpp"
 #include "tokload/detail/support/strings.hpp"
 #include "tokload/detail/support/utf8.hpp"
@@ -96,7 +97,7 @@ class TrieBuilder {
   static constexpr std::uint32_t kFree = 256;  // A label that no byte has.
 
   struct SortKey {
-    std::uint64_t start;  ///< The first eight bytes.
+    std::array<std::uint8_t, 8> next;  ///< The bytes by which it is being sorted, or zeros.
     std::uint32_t position;
   };
 
@@ -118,37 +119,51 @@ class TrieBuilder {
     return most;
   }
 
-  /// Stable, so that the last of equal strings sets the value last. A radix sort on the first
-  /// bytes leaves few strings to compare.
-  TOKLOAD_NOINLINE static Buffer<SortKey> sorted(const Strings& strings,
-                                                 const Buffer<std::uint32_t>& positions) {
+  /// Of equal strings the last comes last, and so sets the value.
+  static Buffer<SortKey> sorted(const Strings& strings, const Buffer<std::uint32_t>& positions) {
     Buffer<SortKey> keys, spare;
     keys.room_to_fill(positions.size());
-    spare.room_to_fill(positions.size());
+    for (const std::uint32_t position : positions) keys.push_back({{}, position});
+    sort(strings, {keys.data(), keys.size()}, spare.room_to_fill(keys.size()), 0);
+    return keys;
+  }
+
+  /// Sorts strings that agree in their first `depth` bytes. A radix sort on the next eight leaves
+  /// few to compare.
+  TOKLOAD_NOINLINE static void sort(const Strings& strings, Span<SortKey> keys, SortKey* spare,
+                                    std::size_t depth) {
+    constexpr std::size_t kFewestForRadix = 256, kDeepest = 32;
     std::array<std::array<std::uint32_t, 256>, 8> places{};
-    for (const std::uint32_t position : positions) {
-      const std::string_view text = strings[position];
-      keys.push_back({load_first(text.data(), lesser<std::size_t>(text.size(), 8)).low, position});
+    for (SortKey& key : keys) {
+      const std::string_view text = strings[key.position];
+      const std::size_t from = lesser(depth, text.size());
+      store(&key.next,
+            load_first(text.data() + from, lesser<std::size_t>(text.size() - from, 8)).low);
       TOKLOAD_UNROLL
-      for (std::size_t at = 0; at < 8; ++at) ++places[at][keys.back().start >> 8 * at & 0xFF];
+      for (std::size_t at = 0; at < 8; ++at) ++places[at][key.next[at]];
     }
-    spare.resize(keys.size());
-    for (std::size_t at = 8; at-- > 0; keys.swap(spare)) {
+    SortKey *from = keys.data(), *to = spare;
+    for (std::size_t at = 8; at-- > 0; std::swap(from, to)) {
       std::exclusive_scan(places[at].begin(), places[at].end(), places[at].begin(), 0U);
-      for (const SortKey key : keys) spare[places[at][key.start >> 8 * at & 0xFF]++] = key;
+      for (const SortKey& key : Span<SortKey>(from, keys.size()))
+        to[places[at][key.next[at]]++] = key;
     }
     for (SortKey *first = keys.begin(), *end = first; first != keys.end(); first = end) {
-      while (++end != keys.end() && end->start == first->start) {
+      const auto shared = load<std::uint64_t>(&first->next);
+      while (++end != keys.end() && load<std::uint64_t>(&end->next) == shared) {
       }
-      if (end - first == 1) continue;
-      std::sort(first, end, [&strings](SortKey a, SortKey b) {
-        const std::string_view one = strings[a.position], other = strings[b.position];
-        const std::size_t at = shared_size(one, other);
-        if (at < one.size() && at < other.size()) return byte_of(one[at]) < byte_of(other[at]);
-        return std::pair(one.size(), a.position) < std::pair(other.size(), b.position);
-      });
+      const auto count = static_cast<std::size_t>(end - first);
+      if (count >= kFewestForRadix && depth < kDeepest) {
+        sort(strings, {first, count}, spare, depth + 8);
+      } else if (count > 1) {
+        std::sort(first, end, [&strings](const SortKey& a, const SortKey& b) {
+          const std::string_view one = strings[a.position], other = strings[b.position];
+          const std::size_t at = shared_size(one, other);
+          if (at < one.size() && at < other.size()) return byte_of(one[at]) < byte_of(other[at]);
+          return std::pair(one.size(), a.position) < std::pair(other.size(), b.position);
+        });
+      }
     }
-    return keys;
   }
 
   /// Opens a node for each byte of the `rest` of a string.
