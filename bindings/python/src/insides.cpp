@@ -6,17 +6,8 @@
 
 namespace tokload::python {
 
-Result<Tokenizer> load_writable(const std::filesystem::path& source, const LoadOptions& options) {
-  return detail::load_whole(source, options);
-}
-
-Result<Tokenizer> load_writable(Span<const MemoryFile> files, const LoadOptions& options) {
-  return detail::load_whole(files, options);
-}
-
 std::string compiled_file(const Tokenizer& tokenizer) {
-  const detail::Pipeline& pipeline = detail::Access::pipeline(tokenizer);
-  return detail::write_compiled(pipeline.spec(), pipeline.tables().entries());
+  return detail::write_compiled(detail::Access::pipeline(tokenizer));
 }
 
 std::optional<HubFiles> hub_files(const std::filesystem::path& source) {

@@ -10,10 +10,6 @@
 
 namespace tokload::python {
 
-/// As Tokenizer::try_load and try_load_memory, but keeping all that `compiled_file` writes.
-Result<Tokenizer> load_writable(const std::filesystem::path& source, const LoadOptions& options);
-Result<Tokenizer> load_writable(Span<const MemoryFile> files, const LoadOptions& options);
-
 /// The content of a compiled file, which every later release opens.
 std::string compiled_file(const Tokenizer& tokenizer);
 

@@ -56,7 +56,7 @@ LoadOptions read_load_options(Arguments& arguments) {
 nb::object load_path(nb::handle, Arguments& arguments) {
   const std::filesystem::path source = to_path(arguments.required("source"));
   const LoadOptions options = read_load_options(arguments);
-  return nb::cast(Loaded{without_gil([&] { return load_writable(source, options); })});
+  return nb::cast(Loaded{without_gil([&] { return Tokenizer::try_load(source, options); })});
 }
 
 nb::object load_files(nb::handle, Arguments& arguments) {
@@ -68,7 +68,7 @@ nb::object load_files(nb::handle, Arguments& arguments) {
     convert(entry[0], "a file's name", file.name);
     file.bytes = view_of_text(entry[1], "a file's content");
   }
-  return nb::cast(Loaded{without_gil([&] { return load_writable(files, options); })});
+  return nb::cast(Loaded{without_gil([&] { return Tokenizer::try_load_memory(files, options); })});
 }
 
 nb::object check_path(nb::handle, Arguments& arguments) {
@@ -142,7 +142,8 @@ nb::object to_pickle(const Loaded& self) {
 
 void from_pickle(Loaded* self, const nb::bytes& state) {
   const MemoryFile file{"pickle", view_of_text(state, "state")};
-  new (self) Loaded{without_gil([&] { return load_writable({&file, 1}, {}); })};
+  new (self) Loaded{
+      without_gil([&] { return Tokenizer::try_load_memory(Span<const MemoryFile>(&file, 1)); })};
 }
 
 }  // namespace

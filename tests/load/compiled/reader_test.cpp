@@ -111,6 +111,19 @@ TEST_CASE("a compiled file is its source, and the same bytes each time") {
   }
 }
 
+TEST_CASE("a tokenizer that has dropped its list of merges can be written") {
+  for (const fs::path& source : loadable_fixtures()) {
+    CAPTURE(source);
+    const Tokenizer original = Tokenizer::load(source);
+    const std::string bytes = detail::write_compiled(Access::pipeline(original));
+    const Tokenizer rebuilt = open(with_other_layout(bytes)).value();
+    for (TokenId id = 0; detail::to_u32(id) < original.info().vocab_size; id += 5) {
+      const std::string text = original.decode(std::vector<TokenId>{id}) + "ing";
+      if (const auto ids = original.try_encode(text)) REQUIRE(rebuilt.encode(text) == *ids);
+    }
+  }
+}
+
 TEST_CASE("a list of every way to split each token is left out, and comes back") {
   const auto bpe_of = [](const Tokenizer& it) {
     return std::get<spec::Bpe>(Access::pipeline(it).spec().model);

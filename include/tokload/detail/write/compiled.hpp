@@ -94,6 +94,20 @@ inline std::string write_compiled(Spec spec, std::vector<TableStore::Entry> tabl
   return std::move(writer).finish();
 }
 
+/// The same for a running tokenizer, whose list of merges is read back from its table. The file
+/// gives the same ids, but its list may differ from the source's where that cannot matter.
+TOKLOAD_COLD inline std::string write_compiled(const Pipeline& pipeline) {
+  Spec spec = pipeline.spec();
+  TableStore tables = pipeline.tables();
+  auto* bpe = std::get_if<spec::Bpe>(&spec.model);
+  if (bpe != nullptr && bpe->order == spec::Bpe::Order::Merges) {
+    const SurfaceVocabulary vocabulary(spec.model_vocabulary(), Surface::Spelled, tables);
+    RankedMerges unused(*bpe, vocabulary.spelled());
+    bpe->merges = MergeTable(unused, vocabulary).list();
+  }
+  return write_compiled(std::move(spec), tables.entries());
+}
+
 /// The same with tables of its own, which are smaller than those of a load.
 TOKLOAD_COLD inline Result<std::string> write_compiled(Spec spec) {
   compiled::drop_implied_merges(spec);

@@ -1,5 +1,5 @@
 // The merges that can fire. Lists made from rank files or scores hold every way to split a token,
-// and over half of those never apply.
+// and about half of those never apply.
 //
 // If two symbols are neighbours, no merge has crossed their outer ends, so the merges between
 // those ends came in the order that they have in that text alone. Hence the two are what the token

@@ -129,6 +129,32 @@ class MergeTable {
     return Pairs::rank(pairs_.prepare(left, right, scripts_[lesser(right, size_)] % kScripts));
   }
 
+  /// A list of merges that makes this table again, for a model that goes by a list.
+  [[nodiscard]] TOKLOAD_COLD Buffer<spec::Merge> list() const {
+    const unsigned id_bits = id_bits_for(size_);
+    Buffer<spec::Merge> merges;
+    for (std::size_t at = 1; at < buckets_.size(); ++at) {
+      for (std::size_t place = 0; place < lesser(buckets_[at].tags[7], 7U); ++place) {
+        const std::uint32_t tag = buckets_[at].tags[place], its_rank = buckets_[at].ranks[place];
+        const std::uint32_t right = to_u32(tag & low_bits(id_bits));
+        if (right >= size_ || its_rank >= rank_count()) continue;  // A file can hold anything.
+        // The tag lacks the top bits of the left id, so each value of those is tried.
+        for (std::uint32_t left = tag >> id_bits; left < size_; left += 1U << (32 - id_bits)) {
+          if (rank(left, right) != its_rank) continue;
+          merges.push_back({static_cast<TokenId>(left), static_cast<TokenId>(right),
+                            static_cast<TokenId>(its_rank)});
+        }
+      }
+    }
+    std::sort(merges.begin(), merges.end(), [](spec::Merge a, spec::Merge b) {
+      return std::pair(a.result, a.left) < std::pair(b.result, b.left);
+    });
+    // Until here, each has had its rank in place of its result.
+    for (spec::Merge& merge : merges)
+      merge.result = static_cast<TokenId>(result(to_u32(merge.result)));
+    return merges;
+  }
+
  private:
   static constexpr std::uint32_t kOverflow = 0xFFFFFFFF;
   static constexpr std::size_t kLongestRun = 30;
