@@ -122,10 +122,10 @@ class ModelMaker {
         if (id != kNoToken) stands_in[to_u32(id)] = 1;
       }
       if (model.unk != kNoToken) stands_in[to_u32(model.unk)] = 1;
-      std::uint8_t any = 0;
+      unsigned any = 0;
       for (const spec::Merge merge : merges.list())
-        any |= stands_in[to_u32(merge.left)] | stands_in[to_u32(merge.right)];
-      return Buffer<std::uint8_t>(1, any);
+        any |= unsigned{stands_in[to_u32(merge.left)]} | stands_in[to_u32(merge.right)];
+      return Buffer<std::uint8_t>(1, static_cast<std::uint8_t>(any));
     };
     return vocabulary_.store().get<std::uint8_t>(
                "merges.stand_ins", find_any,
