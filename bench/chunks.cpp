@@ -2,7 +2,7 @@
 //
 // Usage: bench_chunks MODEL TEXT... Prints a row of a Markdown table for each text: the MB/s of
 // plain encoding, and then chunking's speed over that for each budget and overlap. The text is cut
-// into documents of 64 KiB, and every pass starts with an empty word cache.
+// into documents of 64 KiB, and every pass loads the tokenizer anew, to empty its word cache.
 
 #include <tokload/tokload.h>
 
@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <fstream>
 #include <iterator>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <tokload/tokload.hpp>
@@ -38,14 +39,26 @@ Documents documents_of(std::string_view text) {
   return documents;
 }
 
+using Handle = std::unique_ptr<tokload_tokenizer, decltype(&tokload_free)>;
+
+Handle load_in_c(const char* model) {
+  tokload_tokenizer* handle = nullptr;
+  if (tokload_load(model, nullptr, &handle) != TOKLOAD_OK)
+    throw std::runtime_error(tokload_last_error());
+  return {handle, tokload_free};
+}
+
 /// In MB/s.
-template <class Call>
-double speed_of(const Documents& documents, const Call& call) {
-  tokload::release_thread_memory();
+template <class Load, class Call>
+double speed_of(const Documents& documents, const Load& load, const Call& call) {
+  const auto tokenizer = load();
+  std::string other_text;
+  while (other_text.size() < kDocumentBytes) other_text += "A first call may build tables. ";
+  call(tokenizer, other_text);
   const auto start = std::chrono::steady_clock::now();
   std::size_t bytes = 0;
   for (const std::string_view document : documents) {
-    if (!call(document)) throw std::runtime_error("a call failed");
+    if (!call(tokenizer, document)) throw std::runtime_error("a call failed");
     bytes += document.size();
   }
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
@@ -53,38 +66,46 @@ double speed_of(const Documents& documents, const Call& call) {
 }
 
 /// The median of several, each from two passes in a row, as a machine's speed drifts.
-template <class Chunk, class Encode>
-double ratio_of(const Documents& documents, const Chunk& chunk, const Encode& encode) {
+template <class Load, class Chunk, class Encode>
+double ratio_of(const Documents& documents, const Load& load, const Chunk& chunk,
+                const Encode& encode) {
   double ratios[kPasses];
-  for (double& ratio : ratios) ratio = speed_of(documents, chunk) / speed_of(documents, encode);
+  for (double& ratio : ratios)
+    ratio = speed_of(documents, load, chunk) / speed_of(documents, load, encode);
   std::sort(std::begin(ratios), std::end(ratios));
   return ratios[kPasses / 2];
 }
 
-void print_row(const tokload::Tokenizer& tokenizer, const tokload_tokenizer* handle,
-               const Documents& documents) {
+void print_row(const char* model, const Documents& documents) {
   std::vector<tokload::TokenId> ids(4 * kDocumentBytes);
   std::vector<tokload_chunk> chunks(kDocumentBytes);
   std::size_t count = 0;
   tokload::ChunkOptions options;
   tokload_chunk_options c_options{};
   c_options.size = sizeof c_options;
-  const auto encode = [&](std::string_view text) { return !!tokenizer.encode_into(text, ids); };
-  const auto chunk = [&](std::string_view text) { return !!tokenizer.chunk(text, options); };
-  const auto encode_in_c = [&](std::string_view text) {
-    return tokload_encode(handle, text.data(), text.size(), nullptr, ids.data(), ids.size(),
+  const auto load = [&] { return tokload::Tokenizer::load(model); };
+  const auto load_handle = [&] { return load_in_c(model); };
+  const auto encode = [&](const tokload::Tokenizer& tokenizer, std::string_view text) {
+    return !!tokenizer.encode_into(text, ids);
+  };
+  const auto chunk = [&](const tokload::Tokenizer& tokenizer, std::string_view text) {
+    return !!tokenizer.chunk(text, options);
+  };
+  const auto encode_in_c = [&](const Handle& handle, std::string_view text) {
+    return tokload_encode(handle.get(), text.data(), text.size(), nullptr, ids.data(), ids.size(),
                           &count) == TOKLOAD_OK;
   };
-  const auto chunk_in_c = [&](std::string_view text) {
-    return tokload_chunk_text(handle, text.data(), text.size(), &c_options, chunks.data(),
+  const auto chunk_in_c = [&](const Handle& handle, std::string_view text) {
+    return tokload_chunk_text(handle.get(), text.data(), text.size(), &c_options, chunks.data(),
                               chunks.size(), &count) == TOKLOAD_OK;
   };
-  std::printf(" %.0f |", std::max(speed_of(documents, encode), speed_of(documents, encode)));
+  std::printf(" %.0f |",
+              std::max(speed_of(documents, load, encode), speed_of(documents, load, encode)));
   for (const Setting setting : kSettings) {
     options.max_tokens = c_options.max_tokens = setting.max_tokens;
     options.overlap = c_options.overlap = setting.overlap;
-    std::printf(" %.2f / %.2f |", ratio_of(documents, chunk, encode),
-                ratio_of(documents, chunk_in_c, encode_in_c));
+    std::printf(" %.2f / %.2f |", ratio_of(documents, load, chunk, encode),
+                ratio_of(documents, load_handle, chunk_in_c, encode_in_c));
   }
   std::printf("\n");
 }
@@ -93,18 +114,14 @@ void print_row(const tokload::Tokenizer& tokenizer, const tokload_tokenizer* han
 
 int main(int argc, char** argv) try {
   if (argc < 3) throw std::invalid_argument("usage: bench_chunks MODEL TEXT...");
-  const tokload::Tokenizer tokenizer = tokload::Tokenizer::load(argv[1]);
-  tokload_tokenizer* handle = nullptr;
-  if (tokload_load(argv[1], nullptr, &handle) != TOKLOAD_OK) return 1;
   for (int at = 2; at < argc; ++at) {
     std::ifstream file(argv[at], std::ios::binary);
     if (!file) throw std::invalid_argument(std::string("cannot read ") + argv[at]);
     const std::string text(std::istreambuf_iterator<char>(file), {});
     std::printf("| %s | %s |", std::filesystem::path(argv[1]).filename().string().c_str(),
                 std::filesystem::path(argv[at]).stem().string().c_str());
-    print_row(tokenizer, handle, documents_of(text));
+    print_row(argv[1], documents_of(text));
   }
-  tokload_free(handle);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
