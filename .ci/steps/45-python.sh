@@ -1,6 +1,6 @@
 # The Python package as pip installs it: its tests, its stubs, and the patch under transformers 4.
-# The library has the flags of the hub step, so that ccache has its objects already.
-export PYTHONPATH=$TOKLOAD_CI_OUT/site-packages
+# The library has the compiler and the flags of the hub step, so ccache has its objects already.
+export CXX=${CXX:-c++} PYTHONPATH=$TOKLOAD_CI_OUT/site-packages
 rm -rf "$PYTHONPATH"
 pip install --quiet --no-build-isolation --target "$PYTHONPATH" . \
   -C build-dir="$TOKLOAD_CI_OUT/python" -C cmake.build-type=None -C cmake.define.TOKLOAD_CHECKED=ON
