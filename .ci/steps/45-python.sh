@@ -13,4 +13,5 @@ older=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/transformers-4.57.6
   pip install --quiet --upgrade --no-warn-conflicts --target "$older.part" transformers==4.57.6
   mv "$older.part" "$older"
 }
-PYTHONPATH=$PYTHONPATH:$older pytest --quiet bindings/python/tests/patch
+# The newer huggingface_hub has a plugin for pytest, which the older one would hide.
+PYTHONPATH=$PYTHONPATH:$older pytest --quiet --disable-plugin-autoload bindings/python/tests/patch
