@@ -54,7 +54,8 @@ class ShortWords {
     unsigned shift;
 
     [[nodiscard]] std::size_t number_of(ShortKey key) const {
-      return static_cast<std::size_t>(mix({key.head, key.tail}) >> shift);
+      const std::uint64_t hash = (key.head + key.tail * 0xD6E8FEB86659FD93) * 0x9E3779B97F4A7C15;
+      return static_cast<std::size_t>(hash >> shift);
     }
     [[nodiscard]] const Bucket* of(ShortKey key) const { return buckets + number_of(key); }
   };
@@ -67,9 +68,9 @@ class ShortWords {
 
   /// `padded` is not empty. All words that are too long get one key, which is never stored.
   TOKLOAD_ALWAYS_INLINE static ShortKey key_of(const char* padded, std::size_t size) {
-    const KeyShape& shape = kKeyShapes[lesser(size, ShortKey::kMostBytes + 1)];
-    return {load<std::uint64_t>(padded) & shape.head_mask,
-            (load<std::uint64_t>(padded + 8) & shape.tail_mask) | shape.size_bits};
+    const std::size_t shape = lesser(size, ShortKey::kMostBytes + 1);
+    return {load<std::uint64_t>(padded) & kShapes.head_masks[shape],
+            (load<std::uint64_t>(padded + 8) & kShapes.tail_masks[shape]) | kShapes.sizes[shape]};
   }
 
   [[nodiscard]] Homes homes() const { return homes_; }
@@ -129,16 +130,17 @@ class ShortWords {
   static constexpr Entry kNoEntry{};
 
   /// What makes a key of 16 bytes of text, by the word's size.
-  struct alignas(32) KeyShape {
-    std::uint64_t head_mask, tail_mask, size_bits;
+  struct Shapes {
+    std::array<std::uint64_t, ShortKey::kMostBytes + 2> head_masks, tail_masks, sizes;
   };
-  static constexpr std::array<KeyShape, ShortKey::kMostBytes + 2> kKeyShapes = [] {
-    std::array<KeyShape, ShortKey::kMostBytes + 2> shapes{};
+  static constexpr Shapes kShapes = [] {
+    Shapes shapes{};
     for (std::size_t size = 0; size <= ShortKey::kMostBytes; ++size) {
-      shapes[size] = {kFirstBytes[size].low, kFirstBytes[size].high,
-                      std::uint64_t{size} << ShortKey::kSizeShift};
+      shapes.head_masks[size] = kFirstBytes[size].low;
+      shapes.tail_masks[size] = kFirstBytes[size].high;
+      shapes.sizes[size] = std::uint64_t{size} << ShortKey::kSizeShift;
     }
-    shapes[ShortKey::kMostBytes + 1] = {0, 0, kTooLong};
+    shapes.sizes[ShortKey::kMostBytes + 1] = kTooLong;
     return shapes;
   }();
 
