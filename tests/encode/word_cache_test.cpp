@@ -38,7 +38,14 @@ class User {
     WordCache::Writer writer(cache_);
     if (!writer) return;
     writer.insert(key_of(word), cells_);
-    writer.renew();
+    writer.renew(0);
+  }
+
+  /// The size of the table of short words, after `crowded_out` more uses of words that it lacks.
+  std::size_t buckets_after(std::size_t crowded_out) {
+    WordCache::Writer(cache_).renew(crowded_out);
+    reader_.follow(cache_);
+    return reader_.short_words().bucket_count();
   }
 
   [[nodiscard]] const WordCache::Reader& reader() const { return reader_; }
@@ -100,46 +107,46 @@ TEST_CASE("the cache leaves out a word with no cells, or with too many bytes or 
   }
 }
 
-TEST_CASE("the cache keeps its words as it grows, and at its largest starts again") {
+TEST_CASE("a cache that is full makes room for new words, and grows with much use") {
   WordCache cache;
   User user(cache);
-  const auto add = [&](std::size_t first, std::size_t end) {
+  const std::size_t first_size = user.buckets_after(0);
+  const auto count_found = [&](std::size_t first, std::size_t end) {
     std::size_t found = 0;
-    for (std::size_t number = first; number < end; ++number) {
-      user.insert(numbered_word(number), numbered_cells(number));
+    for (std::size_t number = first; number < end; ++number)
       found += user.find(numbered_word(number)) == numbered_cells(number) ? 1U : 0U;
-    }
     return found;
   };
-  add(0, 70000);
-  CHECK(user.reader().short_words().step() + 1 == ShortWords::kSteps.size());
-  CHECK(user.reader().long_words().step() + 1 == LongWords::kSteps.size());
-  std::size_t kept = 0;
-  for (std::size_t number = 0; number < 70000; ++number)
-    kept += user.find(numbered_word(number)) == numbered_cells(number) ? 1U : 0U;
-  CHECK(kept > 69000);
+  for (std::size_t first = 0; first < 100000; first += 100) {
+    for (std::size_t number = first; number < first + 100; ++number)
+      user.insert(numbered_word(number), numbered_cells(number));
+    if (count_found(first, first + 100) > 90) continue;
+    // A table was just replaced.
+    for (std::size_t number = first; number < first + 100; ++number)
+      user.insert(numbered_word(number), numbered_cells(number));
+    REQUIRE(count_found(first, first + 100) > 90);
+  }
+  CHECK(user.find(numbered_word(8200)).empty());
+  CHECK(count_found(10000, 20000) > 6000);  // Short words outlast the long.
 
-  CHECK(add(70000, 500000) > 429000);
-  CHECK(user.find(numbered_word(1)).empty());
+  const std::size_t usual_size = user.buckets_after(0), bulk_size = user.buckets_after(10000000);
+  CHECK(first_size < usual_size);
+  CHECK(usual_size < bulk_size);
+  user.insert("word", {1});
+  CHECK(user.buckets_after(10000000) == bulk_size);
+  CHECK(user.find("word").empty());
 }
 
 TEST_CASE("tables outlive their replacement while a reader has them") {
   WordCache cache;
   User slow(cache), busy(cache);
-  slow.insert("word", {1, 2});
-  REQUIRE(slow.find("word") == Cells{1, 2});
-  const ShortWords& first = slow.reader().short_words();
-  for (Cell number = 0; number < 30000; ++number) {
-    busy.insert(std::to_string(number), {number});
-    busy.find("word");
-  }
-  CHECK(first.step() == 0);
-  CHECK(busy.reader().short_words().step() == 1);
+  const std::size_t first_size = slow.buckets_after(0);
+  const std::size_t usual_size = busy.buckets_after(10000000);
+  CHECK(busy.buckets_after(10000000) == usual_size);  // The other side is still in use.
+  CHECK(slow.reader().short_words().bucket_count() == first_size);
 
-  CHECK(slow.find("word") == Cells{1, 2});
-  busy.insert("another", {3});
-  CHECK(busy.find("another") == Cells{3});
-  CHECK(busy.reader().short_words().step() == 2);
+  CHECK(slow.find("word").empty());
+  CHECK(busy.buckets_after(0) > usual_size);
 }
 
 TEST_CASE("threads that fill and replace a cache find only right words", "[threads]") {

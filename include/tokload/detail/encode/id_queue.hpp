@@ -75,10 +75,10 @@ class IdQueue {
   TOKLOAD_NOINLINE Status flush(const Model& model, WordCache& cache,
                                 const WordCache::Reader& reader, ModelOutput& output,
                                 Buffer<TokenId>& ids, Buffer<std::uint32_t>& text_ends) {
-    find_known(reader.long_words());
+    const std::size_t crowded_out = find_known(reader.long_words());
     TOKLOAD_TRY(encode_new(model, output));
     copy_out(ids, text_ends);
-    if (!new_gaps_.empty()) remember_new(cache);
+    if (!new_gaps_.empty() || crowded_out != 0) remember_new(cache, crowded_out);
     clear();
     return {};
   }
@@ -126,15 +126,20 @@ class IdQueue {
   }
 
   /// Gives each gap the ids that the cache has, and lists the others' words, each of them once.
-  void find_known(const LongWords& known) {
+  /// Returns how many of the known words were short ones.
+  std::size_t find_known(const LongWords& known) {
     for (Gap& gap : gaps_) gap.slot = known.find_slot(key_of(gap)).bits();
     new_gaps_.clear();
     new_words_.clear();
+    std::size_t crowded_out = 0;
     for (std::uint32_t at = 0; at < gaps_.size(); ++at) {
       Gap& gap = gaps_[at];
       gap.twin = at;
       gap.ids = known.cells_of(key_of(gap), LongWords::Slot(gap.slot));
-      if (!gap.ids.empty()) continue;
+      if (!gap.ids.empty()) {
+        crowded_out += ShortWords::suits(gap.size, gap.ids.size()) ? 1U : 0U;
+        continue;
+      }
       // An entry of `latest_` may be left from an earlier flush, so it is only a guess.
       std::uint16_t& latest = latest_[gap.hash >> (64 - kLatestBits)];
       if (latest < at && have_one_word(gaps_[latest], gap)) {
@@ -145,6 +150,7 @@ class IdQueue {
       new_gaps_.push_back(at);
       new_words_.push_back({reinterpret_cast<const char*>(&lines_[gap.line]), gap.size});
     }
+    return crowded_out;
   }
 
   [[nodiscard]] bool have_one_word(const Gap& a, const Gap& b) const {
@@ -198,11 +204,11 @@ class IdQueue {
     return to + (end - begin);
   }
 
-  void remember_new(WordCache& cache) const {
+  void remember_new(WordCache& cache, std::size_t crowded_out) const {
     WordCache::Writer writer(cache);
     if (!writer) return;
     for (const std::uint32_t at : new_gaps_) writer.insert(key_of(gaps_[at]), gaps_[at].ids);
-    writer.renew();
+    writer.renew(crowded_out);
   }
 
   static constexpr unsigned kLatestBits = 10;

@@ -64,8 +64,8 @@ TOKLOAD_ALWAYS_INLINE std::uint64_t append_lines(std::string_view word, Buffer<W
 class LongWords {
  public:
   static constexpr std::size_t kMostBytes = 2047, kMostCells = 2047;
-  /// The sizes through which the table grows, as bits of a slot's number: 64 KiB, 2 and 8 MiB.
-  static constexpr std::array<unsigned, 3> kSteps = {11, 16, 18};
+  /// Of a table: all that a slot can address.
+  static constexpr std::size_t kMostTableBytes = std::size_t{8} << 20;
 
   /// A word as `append_lines` left it.
   struct Key {
@@ -86,7 +86,6 @@ class LongWords {
       return (bits_ ^ name_of(key)) >> kSizeShift == 0;
     }
     [[nodiscard]] std::size_t line() const { return to_u32(bits_ & low_bits(kLineBits)); }
-    [[nodiscard]] std::size_t size() const { return to_u32(bits_ >> kSizeShift) & kMostBytes; }
     [[nodiscard]] std::size_t count() const { return to_u32(bits_ >> kLineBits) & kMostCells; }
 
    private:
@@ -103,12 +102,11 @@ class LongWords {
     std::uint64_t bits_;
   };
 
-  /// The index takes a quarter of the memory, and the log the rest.
-  explicit LongWords(std::size_t step)
-      : step_(step),
-        shift_(64 - kSteps[step]),
-        memory_(std::size_t{WordLine::kBytes} << kSteps[step], sizeof(std::uint64_t)
-                                                                   << kSteps[step]) {}
+  /// The index takes a quarter of `bytes`, which is a power of two, and the log the rest.
+  explicit LongWords(std::size_t bytes)
+      : shift_(64 - highest_bit(bytes / 4 / sizeof(std::uint64_t))), memory_(bytes, bytes / 4) {
+    TOKLOAD_ASSERT(bytes <= kMostTableBytes);
+  }
 
   // A look-up has three steps, so that a batch of them waits for memory only twice.
 
@@ -128,7 +126,7 @@ class LongWords {
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE Span<const Cell> cells_of(const Key& key, Slot slot) const {
     const WordLine* const record = log() + slot.line();
     if (slot.count() == 0 || !WordLine::are_equal(record, key.lines, key.size)) return {};
-    return cells_at(slot);
+    return {reinterpret_cast<const Cell*>(record + WordLine::count_for(key.size)), slot.count()};
   }
 
   // For the one thread that may write:
@@ -140,32 +138,14 @@ class LongWords {
     for (const WordLine& part : Span<const WordLine>(key.lines, WordLine::count_for(key.size)))
       *line++ = part;
     copy_cells(cells, reinterpret_cast<Cell*>(line));
-    publish(Slot(key, cells.size(), used_));
+    // If both slots are taken, the earlier word stays, being the more likely to be common.
+    std::atomic<std::uint64_t>* const pair = pair_of(key.hash);
+    pair[pair[0].load(std::memory_order_relaxed) != 0 ? 1 : 0].store(
+        Slot(key, cells.size(), used_).bits(), std::memory_order_release);
     used_ += WordLine::count_for(key.size) + WordLine::count_for(cells.size() * sizeof(Cell));
   }
 
   [[nodiscard]] bool is_full() const { return used_ + kLongestRecord > slot_count() / 4 * 3; }
-  [[nodiscard]] std::size_t step() const { return step_; }
-
-  /// Takes the words of a smaller table.
-  TOKLOAD_NOINLINE void copy_from(const LongWords& smaller) {
-    used_ = smaller.used_;
-    std::copy_n(smaller.log(), used_, log());
-    for (std::size_t at = 0; at < smaller.slot_count(); ++at) {
-      const Slot slot(smaller.slots()[at].load(std::memory_order_relaxed));
-      if (slot.bits() != 0) publish(slot);
-    }
-  }
-
-  /// Gives a new table of short words those that are here only because their bucket was full.
-  TOKLOAD_NOINLINE void offer_to(ShortWords& short_words) const {
-    for (std::size_t at = 0; at < slot_count(); ++at) {
-      const Slot slot(slots()[at].load(std::memory_order_relaxed));
-      if (slot.size() - 1 >= ShortKey::kMostBytes) continue;
-      const char* const word = reinterpret_cast<const char*>(log() + slot.line());
-      short_words.insert(ShortWords::key_of(word, slot.size()), cells_at(slot));
-    }
-  }
 
  private:
   static constexpr std::size_t kLongestRecord =
@@ -182,19 +162,6 @@ class LongWords {
     return slots() + (hash >> shift_ & ~std::uint64_t{1});
   }
 
-  [[nodiscard]] Span<const Cell> cells_at(Slot slot) const {
-    const WordLine* const cells = log() + slot.line() + WordLine::count_for(slot.size());
-    return {reinterpret_cast<const Cell*>(cells), slot.count()};
-  }
-
-  /// If both of its slots are taken, the earlier word stays, being the more likely to be common.
-  void publish(Slot slot) {
-    std::atomic<std::uint64_t>* const pair = pair_of(slot.bits());
-    pair[pair[0].load(std::memory_order_relaxed) != 0 ? 1 : 0].store(slot.bits(),
-                                                                     std::memory_order_release);
-  }
-
-  std::size_t step_;
   unsigned shift_;
   TableMemory memory_;
   alignas(kCacheLine) std::size_t used_ = 0;  ///< Lines of the log. Apart from what readers load.

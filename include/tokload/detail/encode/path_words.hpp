@@ -56,6 +56,8 @@ class PathWords {
       TOKLOAD_TRY(encode_other({text + words[done].begin, words[done].size()}, is_short));
       ++done;
     }
+    if (!has_news_) return {};
+    if (WordCache::Writer writer(cache_); writer) writer.renew(crowded_out_);
     space_.cache.follow(cache_);
     return {};
   }
@@ -97,6 +99,10 @@ class PathWords {
     const LongWords& long_words = space_.cache.long_words();
     const CachedPath known(long_words.cells_of(key, long_words.find_slot(key)));
     if (known.holds_after(space_.path_score)) {
+      if (ShortWords::suits(word.size(), known.pieces().size() + 1)) {
+        ++crowded_out_;
+        has_news_ = true;
+      }
       keep_pieces(copy_cells(known.pieces(), ids_.room(known.pieces().size())));
       return {};
     }
@@ -115,10 +121,8 @@ class PathWords {
     if (stable_below <= 0 || is_among_short || known.exists()) return {};
 
     CachedPath::add_bound(output.ids, stable_below);
-    if (WordCache::Writer writer(cache_); writer) {
-      writer.insert(key, output.ids);
-      writer.renew();
-    }
+    if (WordCache::Writer writer(cache_); writer) writer.insert(key, output.ids);
+    has_news_ = true;
     return {};
   }
 
@@ -127,6 +131,8 @@ class PathWords {
   WordCache& cache_;
   Workspace& space_;
   Buffer<TokenId>& ids_;
+  bool has_news_ = false;  ///< For the cache.
+  std::size_t crowded_out_ = 0;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

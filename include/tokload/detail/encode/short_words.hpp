@@ -31,8 +31,6 @@ struct ShortKey {
 class ShortWords {
  public:
   static constexpr std::size_t kMostCells = 4;
-  /// The sizes through which the table grows, as bits of a bucket's number: 64 KiB, 2 and 8 MiB.
-  static constexpr std::array<unsigned, 3> kSteps = {10, 15, 17};
 
   struct Entry {
     /// A ShortKey, with the number of cells in the top bits of `tail`. Zeros if the entry is free.
@@ -60,11 +58,16 @@ class ShortWords {
     [[nodiscard]] const Bucket* of(ShortKey key) const { return buckets + number_of(key); }
   };
 
-  explicit ShortWords(std::size_t step)
-      : step_(step),
-        memory_(sizeof(Bucket) << kSteps[step], sizeof(Bucket) << kSteps[step]),
-        buckets_(static_cast<Bucket*>(memory_.data()), std::size_t{1} << kSteps[step]),
-        homes_{buckets_.data(), 64 - kSteps[step]} {}
+  /// `bytes` is a power of two.
+  explicit ShortWords(std::size_t bytes)
+      : memory_(bytes, bytes),
+        buckets_(static_cast<Bucket*>(memory_.data()), bytes / sizeof(Bucket)),
+        homes_{buckets_.data(), 64 - highest_bit(buckets_.size())} {}
+
+  /// Whether such a word can be here, if its bucket has room.
+  static bool suits(std::size_t size, std::size_t count) {
+    return size <= ShortKey::kMostBytes && count != 0 && count <= kMostCells;
+  }
 
   /// `padded` is not empty. All words that are too long get one key, which is never stored.
   TOKLOAD_ALWAYS_INLINE static ShortKey key_of(const char* padded, std::size_t size) {
@@ -74,6 +77,7 @@ class ShortWords {
   }
 
   [[nodiscard]] Homes homes() const { return homes_; }
+  [[nodiscard]] std::size_t bucket_count() const { return buckets_.size(); }
 
   /// Has no branch, because whether a word is known cannot be predicted.
   TOKLOAD_ALWAYS_INLINE static Found find(const Bucket& bucket, ShortKey key) {
@@ -89,9 +93,8 @@ class ShortWords {
 
   // For the one thread that may write:
 
-  /// Returns whether the table now holds the word. Four cells must be readable.
+  /// Returns whether the table now holds the word, which must suit it. Four cells must be readable.
   bool insert(ShortKey key, Span<const Cell> cells) {
-    if (key.tail == kTooLong || cells.size() - 1 >= kMostCells) return false;
     Bucket& bucket = buckets_[homes_.number_of(key)];
     // `find` takes the first entry if its head fits, so a second with that head would be hidden.
     const bool takes_first = tail_of(bucket.first) == 0 || head_of(bucket.first) == key.head;
@@ -101,26 +104,7 @@ class ShortWords {
     entry.head.store(key.head, std::memory_order_relaxed);
     entry.tail.store(key.tail | std::uint64_t{cells.size()} << kCountShift,
                      std::memory_order_release);
-    ++size_;
     return true;
-  }
-
-  /// By then, one new word in six finds no room in its bucket. The largest table takes twice as
-  /// many.
-  [[nodiscard]] bool is_full() const {
-    return 4 * size_ >= (step_ + 1 < kSteps.size() ? 3 : 6) * buckets_.size();
-  }
-  [[nodiscard]] std::size_t step() const { return step_; }
-
-  /// Takes the words of a smaller table. They all fit, since each bucket only splits.
-  TOKLOAD_NOINLINE void copy_from(const ShortWords& smaller) {
-    for (const Bucket& bucket : smaller.buckets_) {
-      for (const Entry* entry : {&bucket.first, &bucket.second}) {
-        const std::uint64_t tail = tail_of(*entry);
-        insert({head_of(*entry), tail & low_bits(kCountShift)},
-               {entry->cells.data(), static_cast<std::size_t>(tail >> kCountShift)});
-      }
-    }
   }
 
  private:
@@ -151,11 +135,9 @@ class ShortWords {
     return entry.tail.load(std::memory_order_relaxed);
   }
 
-  std::size_t step_;
   TableMemory memory_;
   Span<Bucket> buckets_;
   Homes homes_;
-  alignas(kCacheLine) std::size_t size_ = 0;  ///< Apart from what readers load.
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

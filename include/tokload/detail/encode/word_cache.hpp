@@ -2,8 +2,9 @@
 // word is worked out once, and a new thread starts warm. No thread ever waits for another.
 //
 // Words are only added to a table, by one Writer at a time; a thread that finds another writing
-// leaves its words for a later call. A table that is full is replaced by a larger copy or, at its
-// largest, by an empty one, so that the cache follows the text in bounded memory.
+// leaves its words for a later call. Nothing is evicted. Instead a table that has had its day is
+// replaced by an empty one, so that the cache follows the text in bounded memory. New tables are
+// larger once enough work has gone by to pay for their memory.
 //
 // A replaced table is freed when its last Reader has left. For that the cache has two sides, of
 // which one is current. A Reader counts itself in on the current side, and then checks that the
@@ -26,7 +27,10 @@ class WordCache {
   };
 
  public:
-  WordCache() { sides_[0] = {std::make_shared<ShortWords>(0), std::make_shared<LongWords>(0)}; }
+  WordCache() {
+    sides_[0] = {std::make_shared<ShortWords>(kStartBytes),
+                 std::make_shared<LongWords>(kStartBytes)};
+  }
 
   /// Threads count their readers in different lanes, so that they write to different cache lines.
   static unsigned next_lane() {
@@ -82,12 +86,19 @@ class WordCache {
     /// `cells` may be read to the end of their last line.
     TOKLOAD_ALWAYS_INLINE void insert(const LongWords::Key& word, Span<const Cell> cells) {
       const Side& side = cache_.sides_[cache_.current_.load(std::memory_order_relaxed)];
-      const ShortKey key = ShortWords::key_of(reinterpret_cast<const char*>(word.lines), word.size);
-      if (!side.short_words->insert(key, cells)) side.long_words->insert(word, cells);
+      if (ShortWords::suits(word.size, cells.size())) {
+        const char* const bytes = reinterpret_cast<const char*>(word.lines);
+        if (side.short_words->insert(ShortWords::key_of(bytes, word.size), cells)) return;
+        ++cache_.wear_.crowded_out;
+      }
+      side.long_words->insert(word, cells);
     }
 
-    /// Frees what was replaced, and replaces what is full, as far as the readers allow.
-    void renew() {
+    /// Frees what was replaced and replaces what is worn, as far as the readers allow. First counts
+    /// look-ups that found a word among the long ones although it suits the short.
+    TOKLOAD_NOINLINE void renew(std::size_t crowded_out) {
+      Wear& wear = cache_.wear_;
+      wear.crowded_out += crowded_out;
       const unsigned current = cache_.current_;
       const Side& side = cache_.sides_[current];
       Side& other = cache_.sides_[1 - current];
@@ -95,32 +106,46 @@ class WordCache {
         if (cache_.has_readers(1 - current)) return;
         other = {};
       }
-      if (!side.short_words->is_full() && !side.long_words->is_full()) return;
-      Side next = side;
-      if (side.short_words->is_full() && replace(next.short_words))
-        side.long_words->offer_to(*next.short_words);
-      if (side.long_words->is_full()) replace(next.long_words);
-      other = std::move(next);
+
+      // The first tables only keep a few calls small, so both go at the first sign of real use.
+      const bool are_first = wear.long_renewals == 0;
+      const bool outgrown = are_first && (wear.crowded_out > 16 || side.long_words->is_full());
+      const bool short_is_worn =
+          wear.crowded_out > kDetoursPerBucket * side.short_words->bucket_count();
+      const bool renews_short = outgrown || short_is_worn;
+      const bool renews_long = outgrown || side.long_words->is_full();
+      if (!renews_short && !renews_long) return;
+
+      const std::size_t short_bytes = are_first ? kUsualBytes : kBulkBytes;
+      const std::size_t long_bytes = wear.long_renewals < kUsualRenewals ? kUsualBytes : kBulkBytes;
+      other = {renews_short ? std::make_shared<ShortWords>(short_bytes) : side.short_words,
+               renews_long ? std::make_shared<LongWords>(long_bytes) : side.long_words};
+      wear = {renews_short ? 0 : wear.crowded_out, wear.long_renewals + (renews_long ? 1 : 0)};
       cache_.current_ = 1 - current;
     }
 
    private:
-    /// By a larger copy, and then returns true; or else by an empty table.
-    template <class Words>
-    TOKLOAD_NOINLINE static bool replace(std::shared_ptr<Words>& words) {
-      const bool grows = words->step() + 1 < Words::kSteps.size();
-      auto next = std::make_shared<Words>(words->step() + (grows ? 1 : 0));
-      if (grows) next->copy_from(*words);
-      words = std::move(next);
-      return grows;
-    }
-
     WordCache& cache_;
     bool may_write_;
   };
 
  private:
   static constexpr unsigned kLanes = 64;
+
+  // The sizes of a table. Fresh memory is dear: in a virtual machine, a huge page can cost as much
+  // as 50,000 new words.
+  static constexpr std::size_t kStartBytes = std::size_t{32} << 10, kUsualBytes = kHugePage,
+                               kBulkBytes = LongWords::kMostTableBytes;
+  /// The table of long words is replaced when it is full, at first by one of the usual size.
+  static constexpr std::size_t kUsualRenewals = 16;
+  /// That of short words is replaced when the words that it had no room for have cost about twice
+  /// as much as filling it again will.
+  static constexpr std::size_t kDetoursPerBucket = 16;
+
+  struct Wear {
+    std::size_t crowded_out = 0;  ///< Uses of words that the current short table had no room for.
+    std::size_t long_renewals = 0;
+  };
 
   struct alignas(kCacheLine) Lane {
     std::array<std::atomic<unsigned>, 2> readers{};  ///< By side.
@@ -134,6 +159,7 @@ class WordCache {
   std::atomic<unsigned> current_{0};
   std::array<Side, 2> sides_;
   alignas(kCacheLine) std::atomic<bool> has_writer_{false};
+  Wear wear_;  ///< The Writer's.
   std::array<Lane, kLanes> lanes_;
 };
 

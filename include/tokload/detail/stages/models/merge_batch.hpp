@@ -37,7 +37,7 @@ class MergeBatch {
   /// A word's first place.
   using Place = std::uint16_t;
 
-  void clear() { used_ = unranked_count_ = narrow_count_ = wide_count_ = 0; }
+  void clear() { used_ = finished_count_ = unranked_count_ = narrow_count_ = wide_count_ = 0; }
 
   /// Where to write the next word's symbols, before `add`.
   std::uint32_t* next_ids() { return &ids_[used_]; }
@@ -47,8 +47,7 @@ class MergeBatch {
   /// Adds a word of 1 to kMostSymbols symbols.
   TOKLOAD_ALWAYS_INLINE Place add(std::size_t count) {
     for (std::size_t at = 0; at < count; at += kRow) {
-      std::memcpy(&unranked_[unranked_count_ + at], &kCounting[used_ + at + 1],
-                  kRow * sizeof(Place));
+      count_row(&unranked_[unranked_count_ + at], used_ + at);
       store(&keys_[used_ + at], kNoKeys);
     }
     unranked_count_ += count - 1;
@@ -71,11 +70,13 @@ class MergeBatch {
     return link(word.size());
   }
 
-  /// Adds a word that is one symbol.
+  /// Adds a word that is one symbol. Such words lie together at the end, in the rows that they
+  /// spare.
   Place add_finished(std::uint32_t id) {
-    ids_[used_] = id;
-    next_[used_] = kNowhere;
-    return static_cast<Place>(std::exchange(used_, used_ + kRow));
+    const auto place = static_cast<Place>(kPlaces - ++finished_count_);
+    ids_[place] = id;
+    next_[place] = kNowhere;
+    return place;
   }
 
   void merge(const MergeTable& table) { simd::run<MergeBatch>(*this, table); }
@@ -136,12 +137,11 @@ class MergeBatch {
     for (Key& key : keys) key = kNoKey;
     return keys;
   }();
-  /// The places, from one below 0 on.
-  static constexpr std::array<Place, kPlaces + 2> kCounting = [] {
-    std::array<Place, kPlaces + 2> places{};
-    for (std::size_t at = 1; at < places.size(); ++at) places[at] = static_cast<Place>(at - 1);
-    return places;
-  }();
+
+  /// Writes a row of places, counting from `first`.
+  TOKLOAD_ALWAYS_INLINE static void count_row(Place* to, std::size_t first) {
+    for (Place at = 0; at < kRow; ++at) to[at] = static_cast<Place>(static_cast<Place>(first) + at);
+  }
 
   struct Rows {
     Place first, count;
@@ -152,8 +152,8 @@ class MergeBatch {
     const Rows rows{static_cast<Place>(used_), static_cast<Place>(rows_for(count))};
     std::size_t at = used_;
     do {
-      std::memcpy(&previous_[at], &kCounting[at], kRow * sizeof(Place));
-      std::memcpy(&next_[at], &kCounting[at + 2], kRow * sizeof(Place));
+      count_row(&previous_[at], at - 1);
+      count_row(&next_[at], at + 1);
       word_of_row_[at / kRow] = rows;
     } while ((at += kRow) < rows.first + count);
     used_ = at;
@@ -232,7 +232,8 @@ class MergeBatch {
   std::array<MergeTable::Query, kMostQueries> queries_;
   /// The words that are still merging: those of one row, and the others.
   std::array<Key, kRows + 1> narrow_, wide_;
-  std::size_t used_ = 0, unranked_count_ = 0, narrow_count_ = 0, wide_count_ = 0;
+  std::size_t used_ = 0, finished_count_ = 0, unranked_count_ = 0, narrow_count_ = 0,
+              wide_count_ = 0;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL
