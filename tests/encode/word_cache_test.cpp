@@ -88,6 +88,7 @@ TEST_CASE("the cache tells apart words that differ only in size, in zeros or in 
   }
   WordCache cache;
   User user(cache);
+  user.buckets_after(1000);  // The first tables are too small for these.
   for (const auto& [word, cells] : words) {
     REQUIRE(user.find(word).empty());
     user.insert(word, cells);
