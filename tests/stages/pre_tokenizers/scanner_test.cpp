@@ -94,7 +94,12 @@ void check_against_regex(const std::vector<spec::PreTokenizer>& stages, std::siz
   testing::RandomText random(11);
   for (int round = 0; round < 1000; ++round) {
     const Sample sample = draw_sample(random);
-    const std::vector<std::string> expected = words_of(slow, sample);
+    // A piece at a time, so that the engine has no other pieces to pass over.
+    std::vector<std::string> expected;
+    for (const Range piece : sample.ranges) {
+      const Sample alone{sample.text.substr(piece.begin, piece.size()), "", {{0, piece.size()}}};
+      for (std::string& word : words_of(slow, alone)) expected.push_back(std::move(word));
+    }
     testing::with_each_simd_path([&] {
       if (words_of(fast, sample) == expected) return;
       INFO(plain.back().pattern.text);
@@ -154,6 +159,16 @@ TEST_CASE("a scanner takes over the stages that cut out digits and CJK before it
                       {split_on("[\\p{N}\U00011DE0]"), split_on(std::string(kGpt2Pattern))});
 }
 
+TEST_CASE("a scanner keeps only the matches of CLIP's pattern") {
+  const spec::Split clip{
+      {R"(<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+)",
+       Syntax::Oniguruma},
+      spec::Behavior::Removed,
+      true};
+  REQUIRE(FamilyRecognizer::recognize(parse(clip.pattern).value()));
+  check_against_regex({clip}, 1, {clip});
+}
+
 TEST_CASE("splitting by class agrees with the regex engine") {
   const spec::Split spaces{{R"(\s)", Syntax::Oniguruma}, spec::Behavior::Removed};
   check_against_regex({spec::WhitespaceSplit{}}, 1, {spaces});
@@ -161,6 +176,21 @@ TEST_CASE("splitting by class agrees with the regex engine") {
   check_against_regex({split_on(R"(\p{L}+)")}, 1, {split_on(R"(\p{L}+)")});
   for (const char* led : {R"(\s?\p{L}+)", R"( ?[^\s.,]+)", R"([ a]?[a-z]+)"})
     check_against_regex({split_on(led)}, 1, {split_on(led)});
+  const spec::Split groups = split_on(R"([a-z]+|\p{Han}+|\p{N}+|\s+|[A-Z]+|\p{P}+)"),
+                    overlapping = split_on(R"([a-h]+|[a-z]+)"),
+                    kept{{R"(\S+)", Syntax::Oniguruma}, spec::Behavior::Removed, true};
+  for (const spec::Split& stage : {groups, overlapping, kept})
+    check_against_regex({stage}, 1, {stage});
+}
+
+TEST_CASE("a pattern passes over the pieces that it cannot match") {
+  for (const char* pattern :
+       {"[0-9][0-9][0-9]", R"(\A\d{1,2}(?=\d{3}+\z))", R"(\s+$)", "(?=x)|$"}) {
+    for (const spec::Split& stage :
+         {split_on(pattern),
+          spec::Split{{pattern, Syntax::Oniguruma}, spec::Behavior::Removed, true}})
+      check_against_regex({stage}, 1, {stage});
+  }
 }
 
 }  // namespace scanner_test

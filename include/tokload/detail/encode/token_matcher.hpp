@@ -61,7 +61,7 @@ class TokenMatcher {
     template <class IsBarred>
     const Token* next(Range& taken, const IsBarred& is_barred) {
       while (at_ < text_.size() &&
-             (at_ = simd::run<TokenMatcher>(matcher_, text_, at_)) < text_.size()) {
+             (at_ = simd::run_widest<TokenMatcher>(matcher_, text_, at_)) < text_.size()) {
         const Token* token = nullptr;
         const std::uint32_t begin = to_u32(at_++);
         Trie::Node node = matcher_.trie_.root();

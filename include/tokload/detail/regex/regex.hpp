@@ -50,6 +50,13 @@ class Regex {
     return {};
   }
 
+  /// A position from `at` on, before which no match starts, however the text is cut into pieces.
+  [[nodiscard]] std::size_t earliest_match(std::string_view padded, std::size_t at) const {
+    const ByteSet& first_bytes = program_.first_bytes;
+    if (literal_ || first_bytes.contains(regex::kEndOfText)) return at;
+    return first_bytes.contains(byte_of(padded[at])) ? at : simd::find(padded, at, first_bytes);
+  }
+
  private:
   Regex() = default;
 

@@ -1,6 +1,8 @@
 // Finding the few places in a text that a normalizer has to look at.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string_view>
 
 #include "tokload/detail/support/simd.hpp"
@@ -12,6 +14,8 @@ struct Filter {
   ByteSet bytes;
   std::uint8_t first = 0, last = 0;
   std::uint8_t distance = 0;  ///< At most simd::kBlock; 0 for no such pair.
+  /// But no byte passes that starts three bytes which are, in turn, in these sets.
+  std::optional<std::array<ByteSet, 3>> except{};
 };
 
 /// The positions in a padded text that pass a filter, from left to right. The last byte of a pair
@@ -58,6 +62,11 @@ class Candidates {
           const Block later(text.data() + at + filter.distance);
           found |= block.equal(filter.first) & later.equal(filter.last);
         }
+        if (filter.except && found != 0) {
+          const auto& [firsts, seconds, thirds] = *filter.except;
+          found &= ~(block.in(firsts) & Block(text.data() + at + 1).in(seconds) &
+                     Block(text.data() + at + 2).in(thirds));
+        }
         if (found != 0) return {at + simd::kBlock, found & low_bits(text.size() - at)};
       }
       return {at, 0};
@@ -66,7 +75,7 @@ class Candidates {
 
   TOKLOAD_NOINLINE static Found search(std::string_view text, std::size_t at,
                                        const Filter& filter) {
-    return simd::run<Kernel>(text, at, filter);
+    return simd::run_widest<Kernel>(text, at, filter);
   }
 
   std::string_view text_;

@@ -22,7 +22,9 @@ class UnicodeForm final : public Normalizer {
         may_change_(composes_
                         ? unicode::kComposes | (compatibly_ ? unicode::kNotNfkc : unicode::kNotNfc)
                         : (compatibly_ ? unicode::kNotNfkd : unicode::kNotNfd)),
-        filter_{unicode::lead_bytes(may_change_ | unicode::kCombines)} {}
+        filter_{unicode::lead_bytes(may_change_ | unicode::kCombines)} {
+    filter_.except = inert_punctuation();
+  }
 
   Status apply(Rewriter& text, bool /*continues*/) const override {
     const std::string_view input = text.input().bytes;
@@ -61,6 +63,24 @@ class UnicodeForm final : public Normalizer {
   struct Parts : Buffer<Part> {
     static constexpr Slot kSlot = Slot::Decomposition;
   };
+
+  /// Curly quotes, dashes and the punctuation of Chinese share their first bytes with characters
+  /// that change. These are the bytes of as many of them as the filter can let go.
+  [[nodiscard]] TOKLOAD_COLD std::array<ByteSet, 3> inert_punctuation() const {
+    constexpr std::string_view kFirsts = "\xE2\xE3\xEF", kSeconds = "\x80\xBC";
+    ByteSet thirds;
+    for (std::uint8_t third = 0x80; third < 0xC0; ++third) {
+      unsigned flags = 0;
+      for (const char first : kFirsts) {
+        for (const char second : kSeconds) {
+          const char bytes[] = {first, second, static_cast<char>(third)};
+          flags |= unicode::flags_of(utf8::decode_sized<3>(bytes), edition_);
+        }
+      }
+      if ((flags & (may_change_ | unicode::kCombines)) == 0) thirds.add(third);
+    }
+    return {ByteSet(kFirsts), ByteSet(kSeconds), thirds};
+  }
 
   [[nodiscard]] bool attaches(std::string_view input, std::size_t at) const {
     return (unicode::flags_of(utf8::decode(&input[at]).code, edition_) & unicode::kAttaches) != 0;

@@ -77,7 +77,8 @@ class BlockRules {
     }
     spaces_ = track(last_.space, text.sets[WordRules::kSpace] & ~tails.bytes);
     newlines_ = track(last_.newline, newlines & ~tails.bytes);
-    blanks_ = track(last_.blank, spaces_.bytes & text.sets[WordRules::kBlank]);
+    blanks_ = track(last_.blank,
+                    family_.drops_spaces ? Mask() : spaces_.bytes & text.sets[WordRules::kBlank]);
   }
 
   /// The bytes after white space that is no newline.
@@ -87,7 +88,8 @@ class BlockRules {
 
   TOKLOAD_ALWAYS_INLINE void add_white_space() {
     marks_.starts |= spaces_.firsts();
-    marks_.led = spaces_.ends();
+    marks_.dropped = family_.drops_spaces ? spaces_.bytes : Mask();
+    marks_.led = family_.drops_spaces ? Mask() : spaces_.ends();
     if (!family_.newlines_end_space) return;
     // White space is one word up to its last newline, so only the last indent is apart.
     marks_.led &= ~newlines_.next;
@@ -116,6 +118,7 @@ class BlockRules {
     marks_.starts |= symbols;
     if (family_.contractions != SplitFamily::Contractions::None)
       marks_.fixes |= apostrophes & (family_.words == Words::Cased ? letters_.next : symbols);
+    if (family_.drops_spaces) marks_.doubts |= symbols & text.sets[WordRules::kTagStart];
     if (family_.words == Words::Gpt2) return marks_.starts |= letters_.firsts() & ~blanks_.next;
 
     const Mask after_symbol = spread(last_.symbol, symbols, text.continuations.bytes).next;

@@ -9,17 +9,17 @@ namespace tokload::TOKLOAD_DETAIL {
 /// together.
 class ClassSplit final : public PreTokenizer {
  public:
+  static constexpr std::size_t kMostGroups = 8;
+
   struct Classes {
     CharSet dropped;
-    CharSet alone;    ///< Each is a piece.
-    CharSet grouped;  ///< Each run is a piece.
-    CharSet leaders;  ///< One of these, if not grouped itself, goes with a run that follows it.
+    CharSet alone;                ///< Each is a piece.
+    std::vector<CharSet> groups;  ///< They do not overlap, and each run of one is a piece.
+    CharSet leaders;              ///< One of these, if in no group, goes with a run after it.
   };
 
   explicit ClassSplit(const Classes& classes)
-      : flags_(
-            {~classes.dropped, classes.alone, classes.grouped, classes.leaders - classes.grouped}),
-        drops_(!classes.dropped.empty()) {}
+      : flags_(sets_of(classes)), drops_(!classes.dropped.empty()) {}
 
   Status split(Pieces& pieces, Buffer<Range>& out) const override {
     WordBounds bounds(pieces, drops_);
@@ -29,8 +29,23 @@ class ClassSplit final : public PreTokenizer {
   }
 
  private:
-  enum Set : std::uint8_t { kKept, kAlone, kGrouped, kLeader };
+  /// The sets from kGroupBits on spell the number of a character's group.
+  enum Set : std::uint8_t { kKept, kAlone, kGrouped, kLeader, kGroupBits, kSets = kGroupBits + 3 };
   struct NoOptions {};
+
+  TOKLOAD_COLD static std::vector<CharSet> sets_of(const Classes& classes) {
+    std::vector<CharSet> sets(kSets);
+    for (std::size_t group = 0; group < classes.groups.size(); ++group) {
+      sets[kGrouped] = sets[kGrouped] | classes.groups[group];
+      for (std::size_t set = kGroupBits, bits = group; bits != 0; ++set, bits /= 2) {
+        if (bits % 2 != 0) sets[set] = sets[set] | classes.groups[group];
+      }
+    }
+    sets[kKept] = ~classes.dropped;
+    sets[kAlone] = classes.alone;
+    sets[kLeader] = classes.leaders - sets[kGrouped];
+    return sets;
+  }
 
   template <class Block>
   class Rules {
@@ -39,18 +54,21 @@ class ClassSplit final : public PreTokenizer {
 
     TOKLOAD_ALWAYS_INLINE Marks<Block> next(const Classified<Block>& text,
                                             const Masks<Block>& fences) {
-      const ByteRuns<Block> alone = alone_.track(text.sets[kAlone], fences),
-                            grouped = grouped_.track(text.sets[kGrouped], fences);
+      const ByteRuns<Block> alone = last_[kAlone].track(text.sets[kAlone], fences);
+      Masks<Block> borders = last_[kGrouped].track(text.sets[kGrouped], fences).borders();
+      TOKLOAD_UNROLL
+      for (std::size_t set = kGroupBits; set < kSets; ++set)
+        borders |= last_[set].track(text.sets[set], fences).borders();
       Marks<Block> marks;
       marks.dropped = ~text.sets[kKept];
-      marks.led = grouped.bytes & leader_.track(text.sets[kLeader], fences).next;
-      marks.starts = fences | ((alone.bytes | alone.next | (grouped.borders() & ~marks.led)) &
+      marks.led = text.sets[kGrouped] & last_[kLeader].track(text.sets[kLeader], fences).next;
+      marks.starts = fences | ((alone.bytes | alone.next | (borders & ~marks.led)) &
                                ~text.continuations.bytes);
       return marks;
     }
 
    private:
-    RunTracker<Block> alone_, grouped_, leader_;
+    std::array<RunTracker<Block>, kSets> last_;
   };
 
   CharFlags flags_;

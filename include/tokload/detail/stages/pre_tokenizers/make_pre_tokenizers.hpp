@@ -61,7 +61,7 @@ class PreTokenizerMaker {
   }
   TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
                                        const CharSet& grouped, const CharSet& leaders = {}) {
-    return push<ClassSplit>(ClassSplit::Classes{dropped, alone, grouped, leaders});
+    return push<ClassSplit>(ClassSplit::Classes{dropped, alone, {grouped}, leaders});
   }
 
   Status push_metaspace(const Metaspace::Options& options) {
@@ -139,9 +139,10 @@ class PreTokenizerMaker {
   TOKLOAD_COLD Status add_split(const regex::Tree& tree, Behavior behavior, bool invert) {
     made_.seam_rules.emplace_back(SplitRule{tree, behavior, invert});
     const bool isolates = behavior == Behavior::Isolated;
+    const bool keeps_matches = behavior == Behavior::Removed && invert;
     if (std::optional<SplitFamily> family = FamilyRecognizer::recognize(tree)) {
       const bool leaves_gaps = family->words == SplitFamily::Words::DeepSeek;
-      if (isolates || (behavior == Behavior::Removed && invert && !leaves_gaps))
+      if ((isolates && !family->drops_spaces) || (keeps_matches && !leaves_gaps))
         return add_scanner(*std::move(family));
     }
 
@@ -155,6 +156,11 @@ class PreTokenizerMaker {
     } else if (single && isolates) {
       TOKLOAD_TRY(push_classes({}, tree.set, {}));
       cut_first_ = {1, tree.set, {}, 1};
+    } else if (run != nullptr && keeps_matches) {
+      TOKLOAD_TRY(push_classes(~*run, {}, {}));
+    } else if (std::vector<CharSet> groups = FamilyRecognizer::groups_of(tree);
+               !groups.empty() && groups.size() <= ClassSplit::kMostGroups && isolates) {
+      TOKLOAD_TRY(push<ClassSplit>(ClassSplit::Classes{{}, {}, std::move(groups), {}}));
     } else if (const CharSet* leaders = FamilyRecognizer::leaders_of(tree); leaders && isolates) {
       TOKLOAD_TRY(push_classes({}, {}, tree.children[1].child().set, *leaders));
     } else {
@@ -181,7 +187,7 @@ class PreTokenizerMaker {
   /// Each group of digits must be one word to the scanner, and islands must be beyond ASCII.
   [[nodiscard]] TOKLOAD_COLD bool can_cut_first(const SplitFamily& family) const {
     const CharSet &digits = cut_first_.digits, &islands = cut_first_.islands;
-    if (cut_first_.step_count == 0 ||
+    if (cut_first_.step_count == 0 || family.drops_spaces ||
         (digits != unicode::numeric(edition_) && digits != *unicode::property("N")))
       return false;
     if (family.words != SplitFamily::Words::DeepSeek)

@@ -34,6 +34,18 @@ class FamilyRecognizer {
     return is_run ? &pattern.child().set : nullptr;
   }
 
+  /// The sets of a pattern such as "[a-z]+|[0-9]+", if no two overlap. Otherwise none.
+  TOKLOAD_COLD static std::vector<CharSet> groups_of(const regex::Tree& pattern) {
+    std::vector<CharSet> groups;
+    CharSet all;
+    for (const regex::Tree& choice : regex::parts_of(pattern, regex::Kind::Alternation)) {
+      const CharSet* run = run_of(choice, regex::kUnbounded);
+      if (run == nullptr || !(all & *run).empty()) return {};
+      all = all | groups.emplace_back(*run);
+    }
+    return groups;
+  }
+
   /// The first set of a pattern such as " ?[a-z]+".
   static const CharSet* leaders_of(const regex::Tree& pattern) {
     if (pattern.kind != regex::Kind::Sequence || pattern.children.size() != 2 ||
@@ -132,15 +144,30 @@ class FamilyRecognizer {
     return Contractions::None;
   }
 
+  TOKLOAD_COLD void read_tags() {
+    for (; next_ < choices_.size(); ++next_) {
+      std::optional<std::string> tag = regex::as_literal(choices_[next_]);
+      if (!tag || !starts_with(*tag, "<") ||
+          !(regex::alphabet(choices_[next_]) & unicode::white_space()).empty())
+        return;
+      family_.tags.push_back(*std::move(tag));
+    }
+  }
+
   TOKLOAD_COLD bool read_words() {
+    read_tags();
+    const std::size_t tag_count = next_;
     Tree leading(regex::Kind::Alternation);
     for (std::vector<std::string> texts(1);
          next_ < choices_.size() && spell_out(choices_[next_], texts); texts.assign(1, "")) {
       leading.add(Tree(choices_[next_++]));
     }
     family_.contractions = contractions_of(leading);
-    if (next_ != 0 && family_.contractions == Contractions::None) return false;
+    if (next_ != tag_count && family_.contractions == Contractions::None) return false;
 
+    family_.drops_spaces = take(R"(\p{L}+)");
+    if (family_.drops_spaces) return set_words(Words::Gpt2, R"(\p{L})");
+    if (tag_count != 0) return false;
     if (take(R"([^\r\n\p{L}\p{N}]?\p{L}+)")) return set_words(Words::Llama3, R"(\p{L})");
     if (take(R"( ?\p{L}+)")) return set_words(Words::Gpt2, R"(\p{L})");
     if (take(R"([^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+)"))
@@ -195,7 +222,7 @@ class FamilyRecognizer {
     family_.digit_group = take(R"(\p{N}{1,3})") ? 3 : take(R"(\p{N})") ? 1 : SplitFamily::kAnyCount;
     if (family_.digit_group != SplitFamily::kAnyCount || take(R"(\p{N}+)")) return true;
     family_.space_leads_digits = take(R"( ?\p{N}+)");
-    return family_.space_leads_digits;
+    return family_.space_leads_digits && !family_.drops_spaces;
   }
 
   TOKLOAD_COLD bool read_punctuation() {
@@ -205,6 +232,7 @@ class FamilyRecognizer {
         family_.words == Words::DeepSeek
             ? set_of(R"([\p{P}\p{S}])")
             : ~(family_.spaces | family_.digits | set_of(R"(\p{L})") | family_.letters) | marks_;
+    if (family_.drops_spaces) return take(R"([^\s\p{L}\p{N}]+)");
     for (const auto& [tail, pattern] :
          {std::pair{Tail::Newlines, R"( ?x+[\r\n]*)"},
           std::pair{Tail::NewlinesAndSlashes, R"( ?x+[\r\n/]*)"},
@@ -216,6 +244,7 @@ class FamilyRecognizer {
   }
 
   TOKLOAD_COLD bool read_white_space() {
+    if (family_.drops_spaces) return next_ == choices_.size();
     family_.last_space_whole = take(R"(\s++$)") || take(R"(\s+$)");
     family_.newlines_end_space = take(R"(\s*[\r\n]+)") || take(R"(\s*[\r\n])");
     return take(R"(\s+(?!\S))") && (take(R"(\s+)") || take(R"(\s)")) && next_ == choices_.size();

@@ -92,8 +92,8 @@ class Scanner final : public PreTokenizer {
   explicit Scanner(SplitFamily family) : rules_(std::move(family)) {}
 
   Status split(Pieces& pieces, Buffer<Range>& out) const override {
-    WordBounds bounds(pieces, false);
     const SplitOptions& options = rules_.family();
+    WordBounds bounds(pieces, options.drops_spaces);
     bool is_unsettled = bounds.mark<BlockRules>(rules_.flags(), options);
     if (options.last_space_whole) {
       for (const Range piece : pieces.ranges) {

@@ -14,7 +14,18 @@ class Split final : public PreTokenizer {
       : regex_(std::move(regex)), behavior_(behavior), invert_(invert) {}
 
   Status split(Pieces& pieces, Buffer<Range>& out) const override {
-    for (const Range piece : pieces.ranges) {
+    // After an earlier stage most pieces hold no match, and one search passes over many of them.
+    const bool keeps_gaps = behavior_ != spec::Behavior::Removed || !invert_;
+    const Range* const end = pieces.ranges.end();
+    for (const Range* next = pieces.ranges.begin(); next != end;) {
+      if (keeps_gaps && end - next > 1) {
+        const std::size_t first_match = regex_.earliest_match(pieces.text.bytes, next->begin);
+        Range* to = out.room(static_cast<std::size_t>(end - next));
+        while (next != end && next->end <= first_match) *to++ = *next++;
+        out.set_end(to);
+        if (next == end) break;
+      }
+      const Range piece = *next++;
       pieces.matches.clear();
       TOKLOAD_TRY(regex_.find_all(pieces.text[piece], pieces.matches,
                                   pieces.continues && piece.begin == 0));

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "tokload/detail/unicode/char_set.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
-/// The split patterns of GPT-2, Llama 3, o200k, DeepSeek and their relatives, as parameters. All
-/// are a choice of: a contraction, a word, a number, punctuation, white space.
+/// The split patterns of GPT-2, Llama 3, o200k, DeepSeek, CLIP and their relatives, as parameters.
+/// All are a choice of: a contraction, a word, a number, punctuation, white space.
 struct SplitOptions {
   enum class Words : std::uint8_t {
     Gpt2,      ///< " ?L+"
@@ -29,6 +31,7 @@ struct SplitOptions {
   bool space_leads_digits = false;
   bool newlines_end_space = false;  ///< "\s*[\r\n]+" comes before "\s+(?!\S)".
   bool last_space_whole = false;    ///< "\s+$" comes before both.
+  bool drops_spaces = false;  ///< With Words::Gpt2: no word has a space, and white space is none.
   /// An earlier stage that the scanner does in the same pass: numbers are cut out first, so that no
   /// word reaches into them or sees past them.
   bool digits_cut_first = false;
@@ -42,6 +45,9 @@ struct SplitFamily : SplitOptions {
   /// With Words::Cased, a run of these is a word, and they are no letters. With Words::DeepSeek,
   /// their runs are cut out after the numbers, as by an earlier stage.
   CharSet islands;
+  /// With `drops_spaces`: texts that start with '<', hold no space, and are a word wherever a word
+  /// starts with them.
+  std::vector<std::string> tags;
 };
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -25,6 +25,7 @@ class WordRules {
 
     kCaseless = 7,  ///< Of letters.
     kSlash = 7,     ///< Of punctuation.
+    kTagStart = 7,  ///< Of punctuation, with `drops_spaces`.
   };
 
   TOKLOAD_COLD explicit WordRules(SplitFamily family)
@@ -33,7 +34,7 @@ class WordRules {
                 CharSet::of("\r\n"), family_.islands,
                 (cased() ? family_.capitals : CharSet('A', 'Z') | CharSet('a', 'z')) |
                     CharSet::of(" '"),
-                family_.caseless | CharSet::of("/")}) {}
+                family_.caseless | CharSet::of(family_.drops_spaces ? "<" : "/")}) {}
 
   [[nodiscard]] const SplitFamily& family() const { return family_; }
   [[nodiscard]] const CharFlags& flags() const { return flags_; }
@@ -61,7 +62,11 @@ class WordRules {
 
   /// The size of the first word of `rest`, which is not empty.
   [[nodiscard]] TOKLOAD_NOINLINE std::uint32_t first_word(std::string_view rest) const {
+    for (const std::string& tag : family_.tags) {
+      if (starts_with(rest, tag)) return to_u32(tag.size());
+    }
     const Reader reader(*this, rest);
+    if (family_.drops_spaces && reader.is(0, bit(kSpace))) return reader.skip(0, bit(kSpace));
     if (cased() && reader.is(0, bit(kIsland))) return reader.skip(0, bit(kIsland));
     if (reader.is(0, bit(kDigit))) return reader.skip(0, bit(kDigit), family_.digit_group);
     if (const std::uint32_t size = cased() ? 0 : contraction(rest)) return size;
