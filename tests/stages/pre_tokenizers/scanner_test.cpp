@@ -52,6 +52,12 @@ Sample draw_sample(testing::RandomText& random) {
       fragment = random.below(4) == 0 ? random.one_of(kExtra) : random.awkward(1);
     if (random.below(2) == 0) sample.text.assign(50 + random.below(14), '\n');
     for (std::size_t left = random.below(most); left > 0; --left) sample.text += random.one_of(few);
+    // A run that is carried through whole blocks and registers.
+    const std::string& repeated = random.one_of(few);
+    for (std::size_t left = random.below(8) == 0 ? random.below(700) : 0;
+         left > 0 && repeated.size() <= 4; --left)
+      sample.text += repeated;
+    for (std::size_t left = random.below(3); left > 0; --left) sample.text += random.one_of(few);
   }
   const bool is_cut = random.below(4) == 0;
   for (std::uint32_t begin = 0, at = 1; at <= sample.text.size(); ++at) {

@@ -23,13 +23,17 @@ TOKLOAD_ALWAYS_INLINE void cut_words(Buffer<Range>& words, std::uint32_t& start,
     return Block::write_positions_twice(cuts, base, &first->end);
   }
 #endif
+  // One store has the end of a word and the start of the next, which are the same number.
+  constexpr std::uint64_t kTwice = 0x100000001;
+  const std::uint64_t bases = base * kTwice;
+  char* to = reinterpret_cast<char*>(first) + sizeof first->begin;
   TOKLOAD_UNROLL
-  for (unsigned i = 0; i < kFirstRun; ++i, cuts &= cuts - 1)
-    first[i].end = first[i + 1].begin = base + Block::lowest(cuts);
-  for (Range* run = first + kFirstRun; cuts != 0; run += kRun) {
+  for (unsigned i = 0; i < kFirstRun; ++i, cuts &= cuts - 1, to += sizeof(Range))
+    store(to, bases + Block::lowest(cuts) * kTwice);
+  while (cuts != 0) {
     TOKLOAD_UNROLL
-    for (unsigned i = 0; i < kRun; ++i, cuts &= cuts - 1)
-      run[i].end = run[i + 1].begin = base + Block::lowest(cuts);
+    for (unsigned i = 0; i < kRun; ++i, cuts &= cuts - 1, to += sizeof(Range))
+      store(to, bases + Block::lowest(cuts) * kTwice);
   }
 }
 

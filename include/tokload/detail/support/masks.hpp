@@ -70,7 +70,11 @@ struct Masks {
       return moved;
     }
   }
-  /// What a shift by one byte brings into each lane.
+  /// The bytes that come `count` after one of these, or of those `before` them.
+  [[nodiscard]] TOKLOAD_ALWAYS_INLINE Masks advanced(int count, const Masks& before) const {
+    return (*this << count) + (moved_up(before) >> (64 - count));
+  }
+  /// What advancing by one byte brings into each lane.
   [[nodiscard]] TOKLOAD_ALWAYS_INLINE Masks carries(const Masks& before) const {
     return moved_up(before) >> 63;
   }
@@ -95,7 +99,7 @@ class RunTracker {
   using Mask = Masks<Block>;
 
   TOKLOAD_ALWAYS_INLINE ByteRuns<Block> track(const Mask& bytes, const Mask& fences) {
-    const Mask next = (bytes << 1 | bytes.carries(before_)) & ~fences;
+    const Mask next = bytes.advanced(1, before_) & ~fences;
     before_ = bytes;
     return {bytes, next};
   }

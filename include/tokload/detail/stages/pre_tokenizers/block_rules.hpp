@@ -11,6 +11,7 @@
 //     letter unless another letter follows. The start is set as a guess, and if the run ends the
 //     wrong way, its end is marked as a fix.
 //   - A contraction has to be spelled out, so its apostrophe is marked as a fix.
+// The third group of digits in a number is a fix too, which adds it and the rest.
 // Whatever is too rare to deserve a rule is marked as a doubt. scanner.hpp settles both kinds.
 #pragma once
 
@@ -44,10 +45,6 @@ class BlockRules {
   using Text = Classified<Block>;
   using Words = SplitFamily::Words;
   using Tail = SplitFamily::Tail;
-
-  /// Every third byte of a text, block by block.
-  static constexpr std::uint64_t kA = 0x9249249249249249, kB = kA << 2, kC = kA << 1;
-  static constexpr std::uint64_t kThirds[] = {kA, kB, kC, kA, kB, kC, kA, kB, kC, kA, kB};
 
   TOKLOAD_ALWAYS_INLINE Run track(Tracker& tracker, const Mask& bytes) const {
     return tracker.track(bytes, fences_);
@@ -103,13 +100,17 @@ class BlockRules {
     marks_.starts |= family_.space_leads_digits ? digits.firsts() & ~blanks_.next : digits.firsts();
     if (family_.digit_group == 1) marks_.starts |= digits.bytes & ~text.continuations.bytes;
     if (family_.digit_group != 3) return;
-    // All the groups of a number start at positions with the same remainder by three.
-    const Mask a = Mask::from(&kThirds[phase_]), b = Mask::from(&kThirds[phase_ + 1]);
-    phase_ = (phase_ + Mask::kBlocks) % 3;
-    const Mask from_a = spread(last_.from_a, digits.firsts() & a, digits.bytes).bytes,
-               from_b = spread(last_.from_b, digits.firsts() & b, digits.bytes).bytes;
-    marks_.starts |= (from_a & a) | (from_b & b) | (digits.bytes & ~(from_a | a | from_b | b));
+    // A group starts three bytes after the last, if the number goes on that far.
+    const Mask joined = digits.bytes & digits.next;
+    const Mask fourths =
+        joined & joined.advanced(1, last_.joined) & joined.advanced(2, last_.joined);
+    const Mask seconds = digits.firsts().advanced(3, last_.first_group) & fourths;
+    marks_.starts |= seconds;
+    marks_.fixes |= seconds.advanced(3, last_.second_group) & fourths;
     marks_.doubts |= digits.bytes & text.continuations.bytes;  // That only holds for ASCII.
+    last_.joined = joined;
+    last_.first_group = digits.firsts();
+    last_.second_group = seconds;
   }
 
   TOKLOAD_ALWAYS_INLINE void add_words(const Text& text) {
@@ -121,7 +122,9 @@ class BlockRules {
     if (family_.drops_spaces) marks_.doubts |= symbols & text.sets[WordRules::kTagStart];
     if (family_.words == Words::Gpt2) return marks_.starts |= letters_.firsts() & ~blanks_.next;
 
-    const Mask after_symbol = spread(last_.symbol, symbols, text.continuations.bytes).next;
+    const Mask after_symbol = text.has_continuations
+                                  ? spread(last_.symbol, symbols, text.continuations.bytes).next
+                                  : track(last_.symbol, symbols).next;
     if (family_.words == Words::DeepSeek) return add_deepseek_words(text, after_symbol);
     marks_.starts |= letters_.firsts() & ~after_gap() & ~after_symbol;
 
@@ -170,10 +173,9 @@ class BlockRules {
   // All that passes from one part of the text to the next.
   struct {
     Tracker letter, digit, space, newline, blank, punctuation, island, caseless, unmatched;
-    Tracker cut_digit, cut_island, tail, indent, from_a, from_b, symbol, inner_blank, lower, guess,
-        ascii;
+    Tracker cut_digit, cut_island, tail, indent, symbol, inner_blank, lower, guess, ascii;
+    Mask joined, first_group, second_group;  ///< Of digits.
   } last_;
-  std::size_t phase_ = 0;  ///< The number of blocks so far, modulo three.
 
   // The part in hand.
   Mask fences_;

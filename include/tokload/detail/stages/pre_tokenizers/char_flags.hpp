@@ -27,6 +27,7 @@ struct Classified {
   std::array<Masks<Block>, 8> sets;  ///< For each set, all the bytes of the characters in it.
   Masks<Block> inside;               ///< The bytes that are part of the text.
   ByteRuns<Block> continuations;     ///< The bytes that start no character.
+  bool has_continuations = false;
 };
 
 class CharFlags {
@@ -102,32 +103,34 @@ class CharFlags {
    public:
     using Mask = Masks<Block>;
 
-    /// Sets `part` to the Mask::kBlocks blocks of `text` from `at`.
-    TOKLOAD_ALWAYS_INLINE void next(const CharFlags& flags, std::string_view text, std::size_t at,
-                                    Stripe& stripe, Classified<Block>& part) {
+    /// The Mask::kBlocks blocks of `text` from `at`.
+    TOKLOAD_ALWAYS_INLINE const Classified<Block>& next(const CharFlags& flags,
+                                                        std::string_view text, std::size_t at,
+                                                        Stripe& stripe) {
       const std::size_t block = at / simd::kBlock % Stripe::kBlocks;
       if (block == 0) {
         const std::string_view rest(&text[at], text.size() - at);
         if (Mask::kBlocks > 1 && rest.size() < Stripe::kBytes) clear_last_part(stripe, rest.size());
         flags.classify(rest, stripe);
       }
-      part.inside = Mask::from(stripe.inside + block);
-      part.continuations = continuations_.track(Mask::from(stripe.continuations + block), Mask());
-      TOKLOAD_UNROLL
-      for (std::size_t set = 0; set < 8; ++set)
-        part.sets[set] = Mask::from(stripe.sets[set] + block);
-      if (const Mask later = part.continuations.bytes; later.any()) {
+      const Mask later = Mask::from(stripe.continuations + block);
+      part_.inside = Mask::from(stripe.inside + block);
+      part_.continuations = {later, later.advanced(1, part_.continuations.bytes)};
+      part_.has_continuations = later.any();
+      if (!part_.has_continuations) {
         TOKLOAD_UNROLL
-        for (std::size_t set = 0; set < 8; ++set) {
-          // Adding 1 at a character's second byte carries through the rest of it, and clears it.
-          Mask& bytes = part.sets[set];
-          bytes &= ~later;
-          bytes |= later & ~(later + (bytes << 1));
-          bytes |= later & ~(later + bytes.carries(before_[set]));
-        }
+        for (std::size_t set = 0; set < 8; ++set)
+          part_.sets[set] = Mask::from(stripe.sets[set] + block);
+        return part_;
       }
       TOKLOAD_UNROLL
-      for (std::size_t set = 0; set < 8; ++set) before_[set] = part.sets[set];
+      for (std::size_t set = 0; set < 8; ++set) {
+        // Adding 1 at a character's second byte carries through the rest of it, and clears it.
+        Mask bytes = Mask::from(stripe.sets[set] + block) & ~later;
+        bytes |= later & ~(later + (bytes << 1));
+        part_.sets[set] = bytes | (later & ~(later + bytes.carries(part_.sets[set])));
+      }
+      return part_;
     }
 
    private:
@@ -138,8 +141,7 @@ class CharFlags {
       Mask().store(stripe.continuations + block);
     }
 
-    std::array<Mask, 8> before_;
-    RunTracker<Block> continuations_;
+    Classified<Block> part_;
   };
 
  private:

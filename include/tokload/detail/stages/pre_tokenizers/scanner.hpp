@@ -8,7 +8,7 @@
 // no pattern looks behind. It begins two starts back: all earlier marks are settled by then, so at
 // most the last start is a wrong guess. It stops at the first true start after the doubt that the
 // masks have too, because at a start the masks remember nothing that could make them go wrong.
-// No byte is read twice in that way, so any text takes linear time.
+// It never goes back over what is settled, so any text takes linear time.
 #pragma once
 
 #include "tokload/detail/stages/pre_tokenizers/block_rules.hpp"
@@ -33,6 +33,8 @@ class StartMender {
           read_again(at);
         } else if (bounds_.text[at] == '\'') {
           add_contraction(at);
+        } else if (is_ascii_digit(at)) {
+          add_digit_groups(at);
         } else if (const std::uint32_t guess = start_before(at); guess != settled_) {
           starts_.clear(guess);
         }
@@ -52,6 +54,18 @@ class StartMender {
     std::uint64_t earlier = starts_.blocks[block] & (BitRow::bit(at) - 1);
     while (earlier == 0) earlier = starts_.blocks[--block];
     return to_u32(block * simd::kBlock) + highest_bit(earlier);
+  }
+
+  [[nodiscard]] bool is_ascii_digit(std::uint32_t at) const {
+    return bounds_.text[at] >= '0' && bounds_.text[at] <= '9';
+  }
+
+  void add_digit_groups(std::uint32_t at) {
+    const std::uint32_t end = piece_->end;
+    for (starts_.set(at); end - at > 3 && is_ascii_digit(at + 1) && is_ascii_digit(at + 2) &&
+                          is_ascii_digit(at + 3);)
+      starts_.set(at += 3);
+    settled_ = at;
   }
 
   void add_contraction(std::uint32_t at) {

@@ -108,8 +108,7 @@ class WordBounds {
       Mask unsettled, any_wide, starts_before;
       for (std::size_t at = 0; at < self.text.size(); at += Mask::kBlocks * simd::kBlock) {
         const std::size_t block = at / simd::kBlock;
-        Classified<Block> part;
-        reader.next(flags, self.text, at, stripe, part);
+        const Classified<Block>& part = reader.next(flags, self.text, at, stripe);
         std::uint64_t* const starts = self.starts.blocks + block;
         const Marks<Block>& marks = rules.next(part, self.is_fenced_ ? Mask::from(starts) : Mask());
         Mask kept = part.inside & ~marks.dropped;
@@ -119,7 +118,8 @@ class WordBounds {
         (marks.doubts & kept).store(self.doubts.blocks + block);
         unsettled |= (marks.fixes | marks.doubts) & kept;
 
-        // One byte back from the first of a block is in the block before.
+        // One byte back from the first of a block is in the block before, so the second store
+        // writes the starts again, a block further back.
         const Mask led = marks.led & kept, wide = led & part.continuations.next;
         const Mask narrow = led ^ wide, joined = marks.joined & kept;
         const Mask found = ((marks.starts & part.inside) | narrow >> 1) & ~(joined >> 1);
