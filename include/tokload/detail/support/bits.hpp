@@ -71,6 +71,13 @@ constexpr std::uint64_t bytes_equal_to(std::uint64_t word, std::uint8_t byte) {
   return ~(((differs & kLow) + kLow) | differs | kLow);
 }
 
+/// In each byte, the number of its bits that are set.
+constexpr std::uint64_t count_bits_of_bytes(std::uint64_t bits) {
+  bits -= (bits >> 1) & in_each_byte(0x55);
+  bits = (bits & in_each_byte(0x33)) + ((bits >> 2) & in_each_byte(0x33));
+  return (bits + (bits >> 4)) & in_each_byte(0x0F);
+}
+
 #if defined(__GNUC__)
 /// Positions of the lowest and highest set bit; `bits` is not zero.
 TOKLOAD_ALWAYS_INLINE unsigned lowest_bit(std::uint64_t bits) {
@@ -95,10 +102,7 @@ inline unsigned highest_bit(std::uint64_t bits) {
   return at;
 }
 inline unsigned count_bits(std::uint64_t bits) {
-  bits -= (bits >> 1) & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-  bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
-  return static_cast<unsigned>((bits * 0x0101010101010101) >> 56);
+  return static_cast<unsigned>((count_bits_of_bytes(bits) * in_each_byte(1)) >> 56);
 }
 inline void prefetch(const void* address) {
 #if defined(_M_X64)

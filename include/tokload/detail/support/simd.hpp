@@ -413,6 +413,13 @@ inline bool cpu_has_avx512() {
 }
 #endif
 
+template <class Block>
+inline constexpr bool kIsAvx512 = false;
+#if defined(TOKLOAD_HAS_AVX2)
+template <>
+inline constexpr bool kIsAvx512<Avx512> = true;
+#endif
+
 #if defined(TOKLOAD_HAS_NEON)
 class Neon {
  public:
@@ -481,16 +488,7 @@ class Neon {
     const uint64x2_t moved = vextq_u64(load<uint64x2_t>(a), load<uint64x2_t>(b), 1);
     std::memcpy(to, &moved, sizeof moved);
   }
-  static unsigned lowest(std::uint64_t bits) {
-#if defined(__GNUC__)
-    // The CPU's count is defined for 0, but GCC would guard it with a branch.
-    __asm__("rbit %0, %0\n\tclz %0, %0" : "+r"(bits));
-    if (bits > 64) __builtin_unreachable();
-    return to_u32(bits);
-#else
-    return Portable::lowest(bits);
-#endif
-  }
+  static unsigned lowest(std::uint64_t bits) { return Portable::lowest(bits); }
   static std::uint32_t least(const std::uint32_t* numbers, std::size_t count) {
     const auto four_of = [](const std::uint32_t* block) {
       const uint32x4x4_t part = vld1q_u32_x4(block);

@@ -149,9 +149,7 @@ class WordBounds {
       std::uint32_t open = 0;  // The start of the word that has not ended yet.
       if (!self.has_gaps_) {
         self.starts.clear(0);  // No word ends there.
-        for (std::uint32_t base = 0; base < size; base += simd::kBlock)
-          cut_words<Block>(out, open, base, *starts++);
-        return out.push_back({open, size});
+        return cut_all_words<Block>(out, starts, size);
       }
       std::uint64_t is_open = 0;
       for (std::uint32_t base = 0; base < size; base += simd::kBlock, ++starts, ++kept) {
