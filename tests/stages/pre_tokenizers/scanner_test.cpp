@@ -90,15 +90,15 @@ std::vector<std::string> words_of(const Steps& steps, const Sample& sample) {
 
 /// The stages must become `step_count` steps that split as the regex engine does on `plain`.
 void check_against_regex(const std::vector<spec::PreTokenizer>& stages, std::size_t step_count,
-                         const std::vector<spec::Split>& plain) {
+                         const std::vector<spec::Split>& plain, int rounds = 1000) {
   const Steps fast = PreTokenizerMaker::make(stages, true).value().steps;
   REQUIRE(fast.size() == step_count);
   Steps slow;
   for (const spec::Split& stage : plain) {
     slow.emplace_back(new Split(compile(stage.pattern).value(), stage.behavior, stage.invert));
   }
-  testing::RandomText random(11);
-  for (int round = 0; round < 1000; ++round) {
+  testing::RandomText random(to_u32(plain.back().pattern.text.size()));
+  for (int round = 0; round < rounds; ++round) {
     const Sample sample = draw_sample(random);
     // A piece at a time, so that the engine has no other pieces to pass over.
     std::vector<std::string> expected;
@@ -140,6 +140,31 @@ TEST_CASE("scanners split as their patterns do") {
     INFO(family.pattern.text);
     REQUIRE(FamilyRecognizer::recognize(parse(family.pattern).value()));
     check_against_regex({family}, 1, {family});
+  }
+}
+
+TEST_CASE("scanners split as any mix of the known patterns' parts does") {
+  const std::string not_han = R"(&&[^\p{Han}])";
+  const std::string words[] = {kEndings + R"(| ?\p{L}+)", kEndings + "|" + kLead + R"(\p{L}+)",
+                               kEndings + "|" + kLead + R"((?:\p{L}\p{M}*(?: \p{L}\p{M}*)*)+)",
+                               cased(kEndings + "?"),
+                               R"(\p{Han}+|)" + cased(kEndings + "?", not_han)};
+  const std::string numbers[] = {R"(|\p{N}|)", R"(|\p{N}{1,3}|)", R"(|\p{N}+|)", R"(| ?\p{N}+|)"};
+  const std::string tails[] = {"|", R"([\r\n]*|)", R"([\r\n/]*|)", R"([\r\n/]?|)"};
+  const std::string spaces[] = {kSpaces, R"(\s+(?!\S)|\s+)", R"(\s++$|)" + kSpaces};
+  const spec::Split digit = split_on(R"(\p{N})");
+  testing::RandomText random(12);
+  for (int mix = 0; mix < 40; ++mix) {
+    std::string pattern = random.one_of(words);
+    (pattern += random.one_of(numbers)) += kSymbols;
+    pattern += random.one_of(tails);
+    pattern += random.one_of(spaces);
+    const spec::Split stage = split_on(pattern, Syntax::Tiktoken);
+    REQUIRE(FamilyRecognizer::recognize(parse(stage.pattern).value()));
+    check_against_regex({stage}, 1, {stage}, 60);
+    const bool takes_digits =
+        !starts_with(pattern, R"(\p{Han})") && pattern.find('$') == pattern.npos;
+    if (mix % 4 == 0) check_against_regex({digit, stage}, takes_digits ? 1 : 2, {digit, stage}, 60);
   }
 }
 

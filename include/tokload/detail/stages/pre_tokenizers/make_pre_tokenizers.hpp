@@ -185,9 +185,10 @@ class PreTokenizerMaker {
   }
 
   /// Each group of digits must be one word to the scanner, and islands must be beyond ASCII.
+  /// "\s+$" would have to be tried before each of them, which the scanner does only for pieces.
   [[nodiscard]] TOKLOAD_COLD bool can_cut_first(const SplitFamily& family) const {
     const CharSet &digits = cut_first_.digits, &islands = cut_first_.islands;
-    if (cut_first_.step_count == 0 || family.drops_spaces ||
+    if (cut_first_.step_count == 0 || family.drops_spaces || family.last_space_whole ||
         (digits != unicode::numeric(edition_) && digits != *unicode::property("N")))
       return false;
     if (family.words != SplitFamily::Words::DeepSeek)
