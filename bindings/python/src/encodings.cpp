@@ -76,7 +76,9 @@ std::optional<Padding> read_padding(Arguments& arguments, const Info& info) {
   padding.side = side.value_or(info.padding_side);
   padding.type_id = static_cast<std::uint32_t>(type_id);
 
-  if (!length.is_valid() || length.is_none() || length.is(Py_False)) return std::nullopt;
+  if (!length.is_valid() || length.is_none())
+    return padding.multiple_of == 0 ? std::nullopt : std::optional(padding);
+  if (length.is(Py_False)) return std::nullopt;
   if (length.is(Py_True)) return padding;
   convert(length, "padding", padding.length);
   return padding.length == 0 ? std::nullopt : std::optional(padding);

@@ -36,10 +36,12 @@ TokenId narrow_to_id(long long number) {
 template <class Number>
 void append_numbers(const Py_buffer& array, std::vector<TokenId>& ids) {
   const char* const start = static_cast<const char*>(array.buf);
+  // Not reserve, which may add no spare room, and would then copy a batch anew for each row.
+  auto id = ids.insert(ids.end(), static_cast<std::size_t>(array.shape[0]), 0);
   for (Py_ssize_t at = 0; at < array.shape[0]; ++at) {
     Number number = 0;
     std::memcpy(&number, start + at * array.strides[0], sizeof number);
-    ids.push_back(narrow_to_id(number));
+    *id++ = narrow_to_id(number);
   }
 }
 
@@ -55,7 +57,6 @@ bool append_array(nb::handle object, std::vector<TokenId>& ids) {
   const std::string_view format = array.format;
   if (array.ndim != 1 || array.strides == nullptr) return false;
   if (format != "i" && format != "l" && format != "q") return false;
-  ids.reserve(ids.size() + static_cast<std::size_t>(array.shape[0]));
   if (array.itemsize == sizeof(std::int32_t)) {
     append_numbers<std::int32_t>(array, ids);
   } else {
@@ -73,7 +74,8 @@ nb::object from_package(const char* module, const char* name) {
 nb::tuple items_of(nb::handle iterable, std::string_view what) {
   const bool is_iterable =
       Py_TYPE(iterable.ptr())->tp_iter != nullptr || PySequence_Check(iterable.ptr()) != 0;
-  if (!is_iterable || is_text(iterable)) raise_wrong_type(what, "a list", iterable);
+  const bool is_mapping = PyType_HasFeature(Py_TYPE(iterable.ptr()), Py_TPFLAGS_MAPPING) != 0;
+  if (!is_iterable || is_text(iterable) || is_mapping) raise_wrong_type(what, "a list", iterable);
   return nb::borrow<nb::tuple>(checked(PySequence_Tuple(iterable.ptr())));
 }
 

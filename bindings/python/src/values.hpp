@@ -64,7 +64,8 @@ inline std::size_t size_of_tuple(nb::handle tuple) {
   return static_cast<std::size_t>(PyTuple_GET_SIZE(tuple.ptr()));
 }
 
-/// The items of any iterable but a text, where no other thread can remove them.
+/// The items of an iterable, where no other thread can remove them. It refuses a text and a
+/// mapping, whose characters or keys are never what the caller meant.
 nb::tuple items_of(nb::handle iterable, std::string_view what);
 
 /// Adds the ints of a list, an array or any other iterable to `ids`.

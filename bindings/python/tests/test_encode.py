@@ -145,6 +145,12 @@ def test_windows_and_padding(both: Both, side: Any) -> None:
     assert_same(both.ours.encode_full_batch(PAIRS, keep_overflow=True, **options), expected)
 
 
+def test_a_multiple_alone_asks_for_padding(both: Both) -> None:
+    both.theirs.enable_padding(pad_id=1, pad_to_multiple_of=8)
+    padded = both.ours.encode_full_batch(PAIRS, pad_id=1, pad_to_multiple_of=8)
+    assert_same(padded, both.theirs.encode_batch(PAIRS))
+
+
 @pytest.mark.parametrize("dtype", ["int64", "int32"])
 def test_tensors(both: Both, dtype: Any) -> None:
     both.theirs.enable_truncation(16)
@@ -160,7 +166,7 @@ def test_tensors(both: Both, dtype: Any) -> None:
         "offset_ends": [[end for _, end in row.offsets] for row in rows],
     }
     tensors = both.ours.encode_tensors(
-        inputs, max_length=16, pad_id=1, padding_side="left", tensors=expected, dtype=dtype
+        inputs, max_length=16, pad_id=1, padding_side="left", tensors=[*expected], dtype=dtype
     )
     assert {name: array.tolist() for name, array in tensors.items()} == expected
     for array in tensors.values():
@@ -193,6 +199,7 @@ def test_decode(both: Both, skip: bool) -> None:
     rows = [encoding.ids for encoding in both.theirs.encode_batch(TEXTS)]
     expected = both.theirs.decode_batch(rows, skip_special_tokens=skip)
     assert both.ours.decode_batch(rows, skip_special=skip) == expected
+    assert both.ours.decode_batch([np.array(ids) for ids in rows], skip_special=skip) == expected
     for ids, text in zip(rows, expected, strict=True):
         arrays = [np.array(ids, dtype) for dtype in ("i4", "i8", "u2", "u4", ">i4")]
         strided = np.repeat(arrays[1][::-1], 2)[::-2]

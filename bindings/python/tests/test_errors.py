@@ -1,6 +1,7 @@
 """Wrong calls raise the exception that fits, and name the cause."""
 
 import pickle
+from collections import UserDict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,11 @@ WRONG_CALLS: list[tuple[Callable[[Any], object], type[Exception], str]] = [
     (lambda t: t.encode_tensors(["a"], tensors=["ids"]), ValueError, "'input_ids'"),
     (lambda t: t.encode_tensors(["a"], dtype="float32"), ValueError, "'int32'"),
     (lambda t: t.encode_tensors(["a"], max_length=0), ValueError, "at least 1"),
+    (lambda t: t.encode_batch({"text": ["a"]}), TypeError, "texts must be a list, not dict"),
+    (lambda t: t.encode_flat(UserDict(text=["a"])), TypeError, "must be a list, not UserDict"),
+    (lambda t: t.encode_tensors([{"query": "a", "passage": "b"}]), TypeError, "not dict"),
+    (lambda t: t.decode({5: "a"}), TypeError, "ids must be a list, not dict"),
+    (lambda t: tokload.check(b"{}"), TypeError, "not bytes"),  # type: ignore[arg-type]
     (lambda t: t.chunk("a"), tokload.MissingFactError, "max_tokens"),
     (lambda t: t.decode([805]), ArgumentError, "805 is out of range"),
     (lambda t: t.decode([-100]), ArgumentError, "-100 is out of range"),

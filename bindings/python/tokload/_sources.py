@@ -46,6 +46,8 @@ def check(
     source: _Path, /, *, download: bool = True, **options: Unpack[_LoadOptions]
 ) -> list[Finding]:
     """What would break a load or change ids in common runtimes, problems first."""
+    if not isinstance(source, str | os.PathLike):  # To `load`, bytes are content and not a path.
+        raise TypeError(f"source must be a path or a model's name, not {type(source).__name__}")
     return _on_disk(source, download, lambda path: _core.check_path(path, **options))
 
 
