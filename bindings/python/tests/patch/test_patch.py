@@ -3,6 +3,7 @@ import copy
 import json
 import math
 import multiprocessing
+import os
 import pickle
 import sys
 from collections import Counter
@@ -21,7 +22,7 @@ from tokenizers import AddedToken, decoders, models, normalizers, pre_tokenizers
 
 import tokload
 from tokload._transformers import link, patch_if_asked
-from tokload._transformers.batch import Batch
+from tokload._transformers.batch import Batch, _allowed_cores
 from tokload._transformers.engine import Engine
 
 LoadBoth = Callable[[str], tuple[Any, Any]]
@@ -182,6 +183,16 @@ def test_a_change_while_unpatched_counts(load_both: LoadBoth) -> None:
     assert results(patched) == results(plain)
 
 
+def test_a_method_that_was_bound_under_the_patch_does_not_go_stale(load_both: LoadBoth) -> None:
+    """CLIP's class keeps its backend's `decode` in this way."""
+    plain, patched = (each.backend_tokenizer for each in load_both(BERT))
+    ids, decode = plain.encode(TEXT).ids, patched.decode
+    before = decode(ids)
+    tokload.unpatch_transformers()
+    plain.decoder = patched.decoder = decoders.Fuse()
+    assert decode(ids) == plain.decode(ids) != before
+
+
 HISTORIES: dict[str, Callable[[Any], Any]] = {
     "made special": lambda b: b.add_special_tokens(["Foo"]),
     "no longer normalized": lambda b: b.add_tokens([AddedToken("Foo", normalized=False)]),
@@ -263,6 +274,18 @@ def test_odd_post_processors_give_the_same(load_both: LoadBoth, make: Callable[[
     for each in (plain, patched):
         each.backend_tokenizer.post_processor = make()
     assert list(differences(plain, patched, PROSE, 60, Counter())) == []
+
+
+@pytest.mark.parametrize("single", ["$A", "$A <s> <s>"])
+def test_a_template_that_is_changed_in_place_cuts_as_before(
+    load_both: LoadBoth, single: str
+) -> None:
+    plain, patched = load_both(BERT)
+    for each in (plain, patched):
+        template = processors.TemplateProcessing("<s> $A", "$A $B:1", [("<s>", 220)])
+        each.backend_tokenizer.post_processor = template
+        each.backend_tokenizer.post_processor.single = single
+    assert patched.encode(TEXT, max_length=7) == plain.encode(TEXT, max_length=7)
 
 
 def test_a_stage_written_in_python_runs(load_both: LoadBoth) -> None:
@@ -351,14 +374,41 @@ def test_an_encoding_can_be_changed_and_handed_back(load_both: LoadBoth) -> None
     assert use(patched) == use(plain)
 
 
-def test_a_decode_stream_takes_the_backend(load_both: LoadBoth) -> None:
-    def pieces(tokenizer: Any) -> list[str | None]:
-        ids = tokenizer.encode(TEXT + "\U0001f600")
-        stream = decoders.DecodeStream(ids=ids[:3], skip_special_tokens=False)
-        return [stream.step(tokenizer._tokenizer, each) for each in ids[3:]]
+@pytest.mark.parametrize("skip", [False, True])
+@pytest.mark.parametrize("name", ["pipelines/llama2", "pipelines/gpt2"])
+def test_a_decode_stream_takes_the_backend(load_both: LoadBoth, name: str, skip: bool) -> None:
+    """As in vLLM, which decodes single ids to find the end of the prompt to start from."""
 
-    plain, patched = load_both("pipelines/llama2")
+    def pieces(tokenizer: Any) -> list[str | None]:
+        backend, ids = tokenizer._tokenizer, tokenizer.encode(TEXT + "\U0001f600")
+        alone = [backend.decode([each], skip_special_tokens=skip) for each in ids]
+        stream = decoders.DecodeStream(ids=ids[:3], skip_special_tokens=skip)
+        return alone + [stream.step(backend, each) for each in ids[3:]]
+
+    plain, patched = load_both(name)
     assert pieces(patched) == pieces(plain)
+
+
+@pytest.mark.parametrize("max_length", [None, 60])
+def test_a_chat_and_its_mask(load_both: LoadBoth, max_length: int | None) -> None:
+    template = (
+        "{% for m in messages %}{{ m.role }}: {% if m.role == 'user' %}{{ m.content }}{% else %}"
+        "{% generation %}{{ m.content }}{% endgeneration %}{% endif %} {% endfor %}"
+    )
+    chat = [{"role": role, "content": TEXT} for role in ("user", "assistant") * 2]
+    plain, patched = (
+        each.apply_chat_template(
+            [chat, chat[:2]],
+            chat_template=template,
+            return_dict=True,
+            return_assistant_tokens_mask=True,
+            truncation=max_length is not None,
+            max_length=max_length,
+        )
+        for each in load_both("pipelines/gpt2")
+    )
+    assert ran_on_tokload(patched) and 1 in plain["assistant_masks"][0]
+    assert everything_in(patched) == everything_in(plain)
 
 
 def test_threads_share_a_tokenizer(load_both: LoadBoth) -> None:
@@ -393,6 +443,44 @@ def test_a_forked_worker_goes_on(load_both: LoadBoth) -> None:
     worker.start()
     worker.join(60)
     assert worker.exitcode == 0
+
+
+def test_a_fork_during_a_build_does_not_keep_the_child_off_tokload(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def build_after_a_fork(original: Any) -> Engine:
+        monkeypatch.undo()
+        worker.start()
+        return Engine.of(original)
+
+    patched = load_both(BERT)[1]
+    worker = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(not ran_on_tokload(patched(TEXT))), daemon=True
+    )
+    monkeypatch.setattr(Engine, "of", build_after_a_fork)
+    patched(TEXT)
+    worker.join(60)
+    assert worker.exitcode == 0
+
+
+def test_a_batch_keeps_to_the_cores_of_its_process(
+    load_both: LoadBoth, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    for name in ("TOKENIZERS_PARALLELISM", "RAYON_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {4, 5, 6}, raising=False)
+    _allowed_cores.cache_clear()
+    threads = load_both(BERT)[1]([TEXT, TEXT])[0]._batch.threads
+    _allowed_cores.cache_clear()
+    assert threads == 3
+
+
+def test_a_class_with_no_backend_has_a_reason(load_both: LoadBoth) -> None:
+    class Wrapper:
+        is_fast = True  # vLLM's says so of any tokenizer that does not say otherwise.
+
+    load_both(BERT)
+    assert tokload.fallback_reason(Wrapper()) == "Wrapper does not use tokenizers"
 
 
 def test_unpatching_leaves_the_classes_as_they_were(load_both: LoadBoth) -> None:

@@ -35,6 +35,13 @@ def check_agreement(engine: Engine, original: Any, use: Use) -> None:
             raise Disagreement(f"tokenizers matches {token['content']!r} in a way of its own")
 
 
+def check_framing(engine: Engine, original: Any) -> None:
+    """A template that is changed in place keeps its old count of ids, and truncation goes by it."""
+    info = engine.tokenizer.info
+    if original.num_special_tokens_to_add(False) != len(info.prefix_ids) + len(info.suffix_ids):
+        raise Disagreement("tokenizers miscounts the ids that its post-processor adds")
+
+
 def _lost_tokens(engine: Engine, model: Any, model_size: int) -> bool:
     if isinstance(model, tokenizers.models.Unigram):  # Its tokens are a list.
         return False

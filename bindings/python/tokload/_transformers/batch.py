@@ -2,7 +2,7 @@
 
 import math
 import os
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from .._core import Encoding
@@ -158,8 +158,14 @@ def _pair(items: list[Any]) -> tuple[Any, Any]:
 
 
 def _batch_threads() -> int:
-    """As many as `tokenizers` would use; 0 is one for each core."""
+    """As many as `tokenizers` would use."""
     if os.environ.get("TOKENIZERS_PARALLELISM", "true").lower() in SERIAL:
         return 1
     count = os.environ.get("RAYON_NUM_THREADS", "")
-    return int(count) if count.isdecimal() else 0
+    return (int(count) if count.isdecimal() else 0) or _allowed_cores()
+
+
+@cache
+def _allowed_cores() -> int:
+    """A process may be pinned to a few of a large machine's cores. To tokload, 0 is all of them."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0

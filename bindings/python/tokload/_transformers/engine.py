@@ -12,12 +12,13 @@ import tokenizers
 from .._core import Tokenizer
 from .framing import Framing
 
-MODEL = ',"model":{"type":'
-UNIGRAM_UNKNOWN = re.compile(re.escape(MODEL) + r'"Unigram","unk_id":(\d+)')
+MODEL = b',"model":{"type":'
+UNIGRAM_UNKNOWN = re.compile(re.escape(MODEL) + rb'"Unigram","unk_id":(\d+)')
 EMPTY_MODEL = {"type": "BPE", "vocab": {}, "merges": []}
 
-# By their JSON, so that the copies of a tokenizer share an engine.
-_engines: "WeakValueDictionary[str, Engine]" = WeakValueDictionary()
+# By their JSON, so that the copies of a tokenizer share an engine. It is kept as bytes, since one
+# emoji would make a str four times as large.
+_engines: "WeakValueDictionary[bytes, Engine]" = WeakValueDictionary()
 
 
 class Engine:
@@ -27,21 +28,21 @@ class Engine:
         model = original.model
         if getattr(model, "dropout", None) or getattr(model, "alpha", None):
             raise NotImplementedError("its model cuts words at random")
-        whole = original.to_str()
+        whole = original.to_str().encode()
         # Leaves out truncation and padding, which transformers sets for each call.
-        text = '{"version":"1.0",' + whole[whole.index('"added_tokens":') :]
+        text = b'{"version":"1.0",' + whole[whole.index(b'"added_tokens":') :]
         return _engines.get(text) or _engines.setdefault(text, Engine(text, model))
 
-    def __init__(self, text: str, model: Any) -> None:
+    def __init__(self, text: bytes, model: Any) -> None:
         self._text = text
         self._model = model
-        self._stages = json.loads(text[: text.index(MODEL)] + "}")
+        self._stages = json.loads(text[: text.index(MODEL)] + b"}")
         self._idle_twins: list[Any] = []
         self.added_tokens: list[dict[str, Any]] = self._stages["added_tokens"]
         self.framing = Framing(self._stages["post_processor"])
         # JSON as `tokenizers` reads it would round Unigram's scores, and so break ties otherwise.
-        exact = text.replace(MODEL, ',"model":{"exact_scores":{},"type":', 1)
-        self.tokenizer = Tokenizer.load(exact.encode())
+        exact = text.replace(MODEL, b',"model":{"exact_scores":{},"type":', 1)
+        self.tokenizer = Tokenizer.load(exact)
 
     @cached_property
     def respelled_ids(self) -> set[int]:
@@ -68,7 +69,7 @@ class Engine:
             twin = self._twin_that_shares_the_model()
         encodings = call(twin)
         if [encoding.ids for encoding in encodings] != ids:  # The model has changed in place.
-            twin = tokenizers.Tokenizer.from_str(self._text)
+            twin = tokenizers.Tokenizer.from_buffer(self._text)
             encodings = call(twin)
         self._idle_twins.append(twin)
         if [encoding.ids for encoding in encodings] != ids:

@@ -33,7 +33,6 @@ def install() -> None:
     with _lock:
         if _installed_hooks:
             return
-        Link.cut_all()  # No hook saw what was changed while the patch was off.
         for owner, name, make_hook in _hooks():
             before = vars(owner).get(name)
             method = getattr(owner, name)
@@ -50,6 +49,9 @@ def remove() -> None:
                 delattr(owner, name)
             else:
                 setattr(owner, name, before)
+        # No hook will see the changes from now on. Yet one that was bound, as CLIP binds `decode`,
+        # can still be called, and the patch may come back.
+        Link.cut_all()
 
 
 def _hooks() -> Iterator[tuple[type, str, Callable[[Method], Method]]]:

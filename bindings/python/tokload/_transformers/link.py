@@ -5,12 +5,15 @@ building for the old state then writes to a record that nobody reads again.
 """
 
 import json
+import os
 import threading
 import time
 from collections import deque
 from typing import Any, ClassVar
 
-from .agreement import Use, check_agreement
+import tokenizers
+
+from .agreement import Use, check_agreement, check_framing
 from .engine import Engine
 
 # Where an original keeps its Link. `tokenizers` leaves such attributes out of copies and pickles.
@@ -47,7 +50,8 @@ class Link:
         self._verdicts: dict[Use, Engine | str] = {}
         self._built = Built()
         self._latest: Engine | None = None  # Kept alive, as a change may prove to be none.
-        self._judging = threading.Lock()
+        # By process: a forked child has no thread to release a lock that was held in its parent.
+        self._judging: dict[int, threading.Lock] = {}
         self._builds = 0
         self._pause_end = 0.0
 
@@ -74,7 +78,8 @@ class Link:
         verdicts = self._verdicts
         if use in verdicts:
             return verdicts[use]
-        if not self._judging.acquire(blocking=False):
+        judging = self._judging.setdefault(os.getpid(), threading.Lock())
+        if not judging.acquire(blocking=False):
             return "another thread is building it"
         try:
             engine = self._checked_engine(original, use)
@@ -84,7 +89,7 @@ class Link:
         except Exception as error:
             verdicts[use] = str(error)
         finally:
-            self._judging.release()
+            judging.release()
         return verdicts[use]
 
     def _checked_engine(self, original: Any, use: Use) -> Engine | None:
@@ -94,6 +99,7 @@ class Link:
             return None
         if engine not in built.engines:
             built.engines.append(engine)
+        check_framing(engine, original)
         if use not in built.agreed:
             check_agreement(engine, original, use)
             built.agreed.add(use)
@@ -118,9 +124,9 @@ def encoding_use(split_special: bool) -> Use:
 
 
 def fallback_reason(tokenizer: Any) -> str | None:
-    if not tokenizer.is_fast:
+    original = getattr(tokenizer, "backend_tokenizer", None)
+    if not isinstance(original, tokenizers.Tokenizer):
         return f"{type(tokenizer).__name__} does not use tokenizers"
-    original = tokenizer.backend_tokenizer
     link = vars(original).get(LINK)
     if link is None:
         return NOT_LINKED
