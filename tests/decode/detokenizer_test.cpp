@@ -1,7 +1,14 @@
+#include <atomic>
+#include <numeric>
 #include <thread>
 
 #include "stages/decoders/recorded_chains.hpp"
 #include "testing.hpp"
+
+#if !defined(_WIN32)
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 namespace detokenizer_test {
 
@@ -150,5 +157,43 @@ TEST_CASE("threads may race to the first decode", "[threads]") {
   for (std::thread& thread : threads) thread.join();
   for (const std::vector<std::string>& own : texts) CHECK(own == expected);
 }
+
+#if !defined(_WIN32)
+TEST_CASE("the child of a fork decodes, although a thread was filling the table", "[threads]") {
+  constexpr std::size_t kTokens = 50000, kAtOnce = 500;
+  Spec spec;
+  StringsBuilder spellings;
+  for (std::size_t id = 0; id < kTokens; ++id) spellings.push_back(std::to_string(id));
+  spec.vocabulary.index = StringIndex(std::move(spellings).finish());
+  spec.vocabulary.kinds = Buffer<TokenKind>(kTokens, TokenKind::Normal);
+  spec.model_vocab_size = kTokens;
+  spec.decoders = {spec::ByteLevel{}};
+  Ids ids(kTokens);
+  std::iota(ids.begin(), ids.end(), 0);
+
+  for (int round = 0; round < 5; ++round) {
+    const Decoding decoding(spec, {});
+    std::atomic<std::size_t> done{0};
+    std::atomic<bool> has_forked{false};
+    // It allocates only at first, as a sanitizer's heap has locks of its own.
+    std::thread filler([&] {
+      for (; done < kTokens; done += kAtOnce)
+        (void)decoding.decode_into({&ids[done], kAtOnce}, {}, {});
+      while (!has_forked) std::this_thread::yield();
+    });
+    while (done < 10 * kAtOnce) std::this_thread::yield();
+    const pid_t child = ::fork();
+    if (child == 0) {
+      ::alarm(600);
+      ::_exit(*decoding.decode(Ids{7, 49999, 8}, {}) == "7499998" ? 0 : 1);
+    }
+    has_forked = true;
+    filler.join();
+    int status = -1;
+    REQUIRE(::waitpid(child, &status, 0) == child);
+    REQUIRE(status == 0);
+  }
+}
+#endif
 
 }  // namespace detokenizer_test

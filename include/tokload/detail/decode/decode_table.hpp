@@ -22,6 +22,7 @@
 #include "tokload/api/span.hpp"
 #include "tokload/detail/decode/token_text.hpp"
 #include "tokload/detail/support/hash.hpp"
+#include "tokload/detail/support/worker_thread.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -78,7 +79,7 @@ class DecodeTable {
   // The flags of an Entry.
   static constexpr unsigned kInSlot = 0x20;
   static constexpr unsigned kElsewhere = 0x40;
-  static constexpr unsigned kFailed = 0x80;  ///< The chain gives an error, so there is no text.
+  static constexpr unsigned kFailed = 0x80;  ///< There is no text, so the chain must decide.
   static constexpr unsigned kSkippable = 0x100;
   static constexpr unsigned kPartial = 0x200;        ///< The text is not UTF-8 by itself.
   static constexpr unsigned kStartsPattern = 0x400;  ///< It ends with a start of the pattern.
@@ -99,6 +100,7 @@ class DecodeTable {
   /// All that only `fill` touches.
   struct Filler {
     std::mutex mutex;
+    const long process = this_process();
     std::uint32_t slots_used = 0;
     std::size_t bytes_used = 0;
     std::forward_list<std::string> texts_elsewhere;
@@ -114,8 +116,7 @@ class DecodeTable {
   [[nodiscard]] Entry entry_of_first(Span<const TokenId> ids) const {
     const Entry entry = entry_at(to_u32(ids[0]));
     if (TOKLOAD_LIKELY(entry.bits != 0)) return entry;
-    fill(ids);
-    return entry_at(to_u32(ids[0]));
+    return fill(ids) ? entry_at(to_u32(ids[0])) : Entry{kFailed};
   }
 
   [[nodiscard]] std::string_view text_of(Entry entry) const {
@@ -124,8 +125,8 @@ class DecodeTable {
     return {slot.bytes, entry.size()};
   }
 
-  /// Works in passes, so that the cache misses of many tokens overlap.
-  TOKLOAD_NOINLINE void fill(Span<const TokenId> ids) const {
+  /// Works in passes, so that the cache misses of many tokens overlap. Returns whether it could.
+  TOKLOAD_NOINLINE bool fill(Span<const TokenId> ids) const {
     TOKLOAD_ASSERT(ids.size() <= kBlock);
     TokenId room[kBlock];
     std::size_t count = 0;
@@ -136,12 +137,18 @@ class DecodeTable {
     const Span<const TokenId> new_ids(room, count);
     for (const TokenId id : new_ids) tokens_.prefetch_decoded(id);
 
-    const std::lock_guard<std::mutex> lock(filler_->mutex);
+    std::unique_lock<std::mutex> lock(filler_->mutex, std::try_to_lock);
+    if (!lock) {
+      // In the child of a fork(), the thread that has the lock may not exist.
+      if (this_process() != filler_->process) return false;
+      lock.lock();
+    }
     for (const TokenId id : new_ids) {
       if (entry_at(to_u32(id)).bits != 0) continue;
       const Entry entry = make_entry(tokens_.decoded(id), *filler_);
       entries_[to_u32(id)].store(entry.bits, std::memory_order_release);
     }
+    return true;
   }
 
   Entry make_entry(const TokenTable::Decoded& token, Filler& filler) const {
