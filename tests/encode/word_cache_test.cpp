@@ -138,6 +138,16 @@ TEST_CASE("a cache that is full makes room for new words, and grows with much us
   CHECK(user.find("word").empty());
 }
 
+TEST_CASE("a word that was crowded out is new again when the short table is replaced") {
+  WordCache cache;
+  User user(cache);
+  const std::size_t count = user.buckets_after(10000000) / 2;
+  for (std::size_t number = 0; number < count; ++number) user.insert(std::to_string(number), {1});
+  user.buckets_after(10000000);
+  for (std::size_t number = 0; number < count; ++number)
+    REQUIRE(user.find(std::to_string(number)).empty());
+}
+
 TEST_CASE("tables outlive their replacement while a reader has them") {
   WordCache cache;
   User slow(cache), busy(cache);

@@ -126,7 +126,7 @@ class IdQueue {
   }
 
   /// Gives each gap the ids that the cache has, and lists the others' words, each of them once.
-  /// Returns how many of the known words were short ones.
+  /// Returns how many of the known words were crowded out of the table of short words.
   std::size_t find_known(const LongWords& known) {
     for (Gap& gap : gaps_) gap.slot = known.find_slot(key_of(gap)).bits();
     new_gaps_.clear();

@@ -133,7 +133,7 @@ class LongWords {
 
   /// `cells` may be read to the end of their last line.
   void insert(const Key& key, Span<const Cell> cells) {
-    if (key.size > kMostBytes || cells.size() - 1 >= kMostCells || is_full()) return;
+    if (key.size > kMostBytes || cells.empty() || cells.size() > kMostCells || is_full()) return;
     WordLine* line = log() + used_;
     for (const WordLine& part : Span<const WordLine>(key.lines, WordLine::count_for(key.size)))
       *line++ = part;
@@ -145,13 +145,17 @@ class LongWords {
     used_ += WordLine::count_for(key.size) + WordLine::count_for(cells.size() * sizeof(Cell));
   }
 
-  [[nodiscard]] bool is_full() const { return used_ + kLongestRecord > slot_count() / 4 * 3; }
+  [[nodiscard]] bool is_full() const { return used_ + kLongestRecord > line_count(); }
 
  private:
   static constexpr std::size_t kLongestRecord =
       WordLine::count_for(kMostBytes) + WordLine::count_for(kMostCells * sizeof(Cell));
 
   [[nodiscard]] std::size_t slot_count() const { return std::size_t{1} << (64 - shift_); }
+  /// The log is three times the size of the index.
+  [[nodiscard]] std::size_t line_count() const {
+    return 3 * slot_count() * sizeof(std::uint64_t) / sizeof(WordLine);
+  }
   [[nodiscard]] std::atomic<std::uint64_t>* slots() const {
     return static_cast<std::atomic<std::uint64_t>*>(memory_.data());
   }

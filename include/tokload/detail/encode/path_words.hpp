@@ -67,7 +67,7 @@ class PathWords {
   /// many.
   TOKLOAD_ALWAYS_INLINE std::size_t add_run(Span<const IdQueue::Probe> probes) {
     TokenId* end = ids_.room(probes.size() * ShortWords::kMostCells);
-    // One cell is no piece, which leaves room for rounding.
+    // A word has one piece fewer than it has cells, which leaves room for rounding.
     const double most_per_word = ShortWords::kMostCells * path_.largest_score();
     double most = std::abs(space_.path_score);
     std::size_t count = 0;
@@ -91,6 +91,7 @@ class PathWords {
     for (TokenId& piece : pieces) piece = renumbered_->id_of(piece);
   }
 
+  /// Adds a word that `add_run` could not, from the table of long words or else from the model.
   TOKLOAD_NOINLINE Status encode_other(std::string_view word, bool is_among_short) {
     Buffer<WordLine>& lines = space_.scratch.word_lines;
     lines.clear();

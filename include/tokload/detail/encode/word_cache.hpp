@@ -8,7 +8,9 @@
 //
 // A replaced table is freed when its last Reader has left. For that the cache has two sides, of
 // which one is current. A Reader counts itself in on the current side, and then checks that the
-// side is still current. A Writer changes only the other side, and only while it counts nobody.
+// side is still current. A Writer changes only the other side, and only while it counts nobody. The
+// counts and `current_` are sequentially consistent, so either the Writer sees the Reader's count,
+// or the Reader sees that its side is no longer current.
 #pragma once
 
 #include <array>
@@ -47,7 +49,7 @@ class WordCache {
     Reader& operator=(const Reader&) = delete;
     ~Reader() { leave(); }
 
-    /// Moves to the cache's current tables.
+    /// Moves to the cache's current tables. Cells that were found before may then be gone.
     void follow(WordCache& cache) {
       for (unsigned side; side_ != &cache.sides_[side = cache.current_];) {
         leave();
@@ -113,14 +115,15 @@ class WordCache {
       const bool short_is_worn =
           wear.crowded_out > kDetoursPerBucket * side.short_words->bucket_count();
       const bool renews_short = outgrown || short_is_worn;
-      const bool renews_long = outgrown || side.long_words->is_full();
-      if (!renews_short && !renews_long) return;
+      if (!renews_short && !side.long_words->is_full()) return;
 
+      // The long table goes in either case. A word that it holds is never new again, so one that
+      // was crowded out would stay out of the next short table too.
       const std::size_t short_bytes = are_first ? kUsualBytes : kBulkBytes;
       const std::size_t long_bytes = wear.long_renewals < kUsualRenewals ? kUsualBytes : kBulkBytes;
       other = {renews_short ? std::make_shared<ShortWords>(short_bytes) : side.short_words,
-               renews_long ? std::make_shared<LongWords>(long_bytes) : side.long_words};
-      wear = {renews_short ? 0 : wear.crowded_out, wear.long_renewals + (renews_long ? 1 : 0)};
+               std::make_shared<LongWords>(long_bytes)};
+      wear = {renews_short ? 0 : wear.crowded_out, wear.long_renewals + 1};
       cache_.current_ = 1 - current;
     }
 

@@ -66,12 +66,13 @@ class MergeBatch {
         keys_[first + at] = key_of(ascii.ranks[two], first + at);
       }
     }
+    // No pair starts at the last character, or after it.
     store(&keys_[used_ + word.size() - 1], kNoKeys);
     return link(word.size());
   }
 
-  /// Adds a word that is one symbol. Such words lie together at the end, in the rows that they
-  /// spare.
+  /// Adds a word that is one symbol. Such words lie together at the end. There is room there, as
+  /// `count_that_fit` gave each of them a row.
   Place add_finished(std::uint32_t id) {
     const auto place = static_cast<Place>(kPlaces - ++finished_count_);
     ids_[place] = id;
