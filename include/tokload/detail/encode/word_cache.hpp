@@ -6,7 +6,7 @@
 // replaced by an empty one, so that the cache follows the text in bounded memory. New tables are
 // larger once enough work has gone by to pay for their memory.
 //
-// A replaced table is freed when its last Reader has left. For that the cache has two sides, of
+// A Writer frees a replaced table after its last Reader has left. So the cache has two sides, of
 // which one is current. A Reader counts itself in on the current side, and then checks that the
 // side is still current. A Writer changes only the other side, and only while it counts nobody. The
 // counts and `current_` are sequentially consistent, so either the Writer sees the Reader's count,
