@@ -21,6 +21,7 @@ unit=$TOKLOAD_CI_OUT/binding.cpp
 git ls-files 'bindings/python/src/*.cpp' | sed 's/.*/#include "&"/' >"$unit"
 clang-tidy --quiet --config-file=.clang-tidy --header-filter=bindings/python/ "$unit" -- \
   "${flags[@]}" -Itools -isystem "$(python -m nanobind --include_dir)" \
+  -isystem "$(python -c 'import numpy; print(numpy.get_include())')" \
   -isystem "$(python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
 # That example needs the headers of ONNX Runtime.

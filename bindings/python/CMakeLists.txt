@@ -1,11 +1,11 @@
 # tokload._core: the library, its binding and the command, in one module. pyproject.toml builds it.
 
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(tokload_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN tokload ${sources})
-target_link_libraries(tokload_python PRIVATE tokload_command tokload::static)
+target_link_libraries(tokload_python PRIVATE tokload_command tokload::static Python::NumPy)
 tokload_enable_warnings(tokload_python)
 set_target_properties(tokload_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON
                                                 UNITY_BUILD_BATCH_SIZE 0)

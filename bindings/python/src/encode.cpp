@@ -1,10 +1,9 @@
 // The calls that give ids alone: lists, flat arrays and tensors. Also chunks.
-#include <nanobind/ndarray.h>
-
 #include <cstdint>
 #include <memory>
 #include <vector>
 
+#include "arrays.hpp"
 #include "inputs.hpp"
 #include "module.hpp"
 #include "threads.hpp"
@@ -83,35 +82,9 @@ nb::object encode_batch(nb::handle self, Arguments& arguments) {
   return make_list(batch.size(), [&](std::size_t at) { return list_of_ids(batch[at]); });
 }
 
-/// A NumPy array of the `Element`s at `data`, which takes over the memory of `owner`.
-template <class Element, class Owner>
-nb::object to_array(Owner owner, void* data, std::initializer_list<std::size_t> shape) {
-  auto held = std::make_unique<Owner>(std::move(owner));
-  const nb::capsule capsule(held.get(), [](void* it) noexcept { delete static_cast<Owner*>(it); });
-  static_cast<void>(held.release());
-  return nb::ndarray<nb::numpy, Element>(data, shape, capsule).cast();
-}
-
-template <class Element, class Value>
-nb::object to_array(std::vector<Value> values) {
-  static_assert(sizeof(Element) == sizeof(Value));
-  Value* const data = values.data();
-  const std::size_t size = values.size();
-  return to_array<Element>(std::move(values), data, {size});
-}
-
-/// nanobind would report that NumPy is absent as a failure to convert.
-void require_numpy() {
-  static bool is_imported = false;
-  if (!is_imported) nb::module_::import_("numpy");
-  is_imported = true;
-}
-
 nb::object encode_flat(nb::handle self, Arguments& arguments) {
-  require_numpy();
   FlatBatch batch = encode_texts(self, arguments);
-  return nb::make_tuple(to_array<TokenId>(std::move(batch.ids)),
-                        to_array<std::ptrdiff_t>(std::move(batch.ends)));
+  return nb::make_tuple(to_array(std::move(batch.ids)), to_array(std::move(batch.ends)));
 }
 
 // transformers' names, and the member of Tensors for each.
@@ -148,13 +121,12 @@ nb::object make_tensors(const Tokenizer& tokenizer, InputList inputs, std::size_
     Element* const data = memory[tensor].get();
     if (data == nullptr) continue;
     arrays[to_str(kTensorNames[tensor])] =
-        to_array<Element>(std::move(memory[tensor]), data, {shape.rows, shape.columns});
+        to_array(std::move(memory[tensor]), data, {shape.rows, shape.columns});
   }
   return arrays;
 }
 
 nb::object encode_tensors(nb::handle self, Arguments& arguments) {
-  require_numpy();
   const Tokenizer& tokenizer = tokenizer_of(self);
   const nb::handle given = arguments.required("inputs");
   TensorOptions options;
