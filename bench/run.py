@@ -18,7 +18,7 @@ from harness import install, models, tables
 from harness.client import Worker
 from harness.results import Results
 from harness.roster import MODEL_REFERENCE, OURS, REFERENCE, TIMED
-from harness.states import MAIN_STATES, STATES
+from harness.states import MAIN_STATES
 from harness.store import Store
 from harness.suites import Suites
 
@@ -27,6 +27,7 @@ SUITES = {
     "survey": (models.BYTE_LEVEL_MODELS, models.FEW_TEXTS),
     "encode": (models.MODELS, models.TEXTS),
     "decode": (models.MODELS, models.FEW_TEXTS),
+    "lists": (("qwen3", "llama3", "bert-uncased"), ("english", "russian-german")),
     "load": (models.LOAD_MODELS, ()),
     "patterns": (models.PATTERN_MODELS, models.FEW_TEXTS),
     "formats": (models.FORMAT_MODELS, ("english", "chinese")),
@@ -44,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--models", nargs="+", help="tokenizer.json files, their folders, or names in the data")
     add("--texts", nargs="+", help="UTF-8 files, or names in the corpus or the data")
     add("--engines", nargs="+", choices=TIMED, default=TIMED)
-    add("--states", nargs="+", choices=[x for x in STATES if x != "decode"], default=MAIN_STATES)
+    add("--states", nargs="+", choices=[*MAIN_STATES, "prompt-1", "lines"], default=MAIN_STATES)
     add("--suites", nargs="+", choices=SUITES, default=list(SUITES))
     add("--rounds", type=int, default=2, help="runs of tokload and the leading peer in each cell")
     add("--final", action="store_true", help="time the texts that are kept for published figures")

@@ -54,6 +54,10 @@ class Engine:
     def encode_one_output(self, output: Any) -> Array:
         return self.encode_output(output)[0]
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        """The fastest way from one str to a list of ids."""
+        raise UnsupportedError("it gives no lists")
+
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         """All ids in a row, and how many each document has."""
         return flatten(output)

@@ -121,6 +121,16 @@ def encode(
     return {"speed": speed, "exact": ids == read(answers)["digest"]}
 
 
+def lists(loader: Loader, workload: Path, answers: Path, unshare: bool) -> Figures:
+    if unshare:
+        pages.unshare()
+    engine, documents = ready(loader), read(workload)
+    call, texts = engine.list_encoder(), Engine.encode_input(engine, documents)
+    seconds, rows = timed(list, map(call, texts))
+    exact = ids_digest(*flatten(rows)) == read(answers)["digest"]
+    return {"speed": megabytes(documents) / seconds, "exact": exact}
+
+
 def padded(
     loader: Loader,
     way: str,

@@ -23,6 +23,10 @@ class Tokload(Engine):
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], np.diff(output[1], prepend=0)
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text, add_special=False)
+
     def decode_input(self, documents: list[Array]) -> Any:
         return [ids.astype(np.int32) for ids in documents]
 

@@ -30,6 +30,10 @@ class Tokenizers(Encodings):
     def encode(self, batch: Any) -> Any:
         return self.tokenizer.encode_batch_fast(batch, add_special_tokens=False)
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode_batch_fast
+        return lambda text: encode([text], add_special_tokens=False)[0].ids
+
     def decode(self, batch: Any) -> Any:
         return self.tokenizer.decode_batch(batch, skip_special_tokens=False)
 
@@ -54,6 +58,10 @@ class Tokenizers1(Encodings):
 
     def encode(self, batch: Any) -> Any:
         return self.tokenizer.encode_batch(batch, add_special_tokens=False)
+
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text, add_special_tokens=False).ids
 
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode(ids, skip_special_tokens=False) for ids in batch]
@@ -88,6 +96,10 @@ class Gigatoken(Engine):
         awkward = sys.modules["awkward"]
         return awkward.flatten(output).to_numpy(), awkward.num(output).to_numpy()
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text).tolist()
+
     def decode_input(self, documents: list[Array]) -> Any:
         return documents
 
@@ -109,6 +121,10 @@ class Tokie(Engine):
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], output[1]
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text, False).ids
+
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode_bytes(ids) for ids in batch]
 
@@ -125,6 +141,10 @@ class Fastokens(Engine):
 
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return np.frombuffer(output[0], np.uint32), np.diff(np.frombuffer(output[1], np.uint64))
+
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text).ids
 
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode(ids) for ids in batch]
@@ -143,6 +163,10 @@ class Kitoken(Engine):
     def encode(self, batch: Any) -> Any:
         return self.tokenizer.encode_all(batch, True)
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text, True)
+
     def decode(self, batch: Any) -> Any:
         return self.tokenizer.decode_all(batch, True)
 
@@ -158,6 +182,10 @@ class Iree(Engine):
 
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], output[1]
+
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text)
 
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode(ids) for ids in batch]
@@ -179,6 +207,10 @@ class Nanotoken(Engine):
 
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], np.diff(output[1])
+
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text, add_special_tokens=False).tolist()
 
     def decode_input(self, documents: list[Array]) -> Any:
         return documents
@@ -215,6 +247,10 @@ class Tiktoken(Engine):
         # Allowing special tokens copies their set on each call, which costs more than the text.
         return [self.tokenizer.encode_ordinary(text) for text in batch]
 
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode_ordinary
+        return lambda text: encode(text)
+
     def decode(self, batch: Any) -> Any:
         return [self.tokenizer.decode_bytes(ids) for ids in batch]
 
@@ -227,6 +263,10 @@ class SentencePiece(Engine):
 
     def encode(self, batch: Any) -> Any:
         return self.tokenizer.encode_as_numpy(batch, num_threads=self.threads)
+
+    def list_encoder(self) -> Callable[[str], list[int]]:
+        encode = self.tokenizer.encode
+        return lambda text: encode(text)
 
     def decode_input(self, documents: list[Array]) -> Any:
         return [ids.astype(np.int32) for ids in documents]

@@ -54,9 +54,12 @@ class Results:
         path.write_text(json.dumps(file, indent=1) + "\n")
 
     def add(self, cell: Cell, engine: str, figures: Figures) -> None:
-        """Of two sound measurements on the same text, each figure keeps the better."""
+        """Of two sound measurements on the same text, each figure keeps the better. A result that
+        differs stays, even if the next run is right."""
         row = self.cells.setdefault(cell, {})
         old = row.get(engine)
+        if old and not old.get("exact", True):
+            return
         if old and ranks(old) and ranks(figures) and old.get("short") == figures.get("short"):
             figures = {
                 name: (min if name in LOWER_IS_BETTER else max)(value, old[name])

@@ -14,6 +14,7 @@ class State:
     # 0 gives all documents in one batch. N gives each in a call of its own, and times every Nth
     # call, after touching enough other memory to empty the processor's caches.
     timed_every: int = 0
+    as_lists: bool = False  # Each is a call of its own that gives a list, and all are timed.
 
 
 STATES = {
@@ -23,8 +24,12 @@ STATES = {
     "bulk-2": State("Bulk, two threads", 4 * KIB, threads=2),
     "prompt-1": State("A long prompt, one thread", 128 * KIB, 2048 * KIB, timed_every=1),
     "lines": State("Lines of 50 bytes", 50, 1024 * KIB),
+    "list-50B": State("50 B", 50, 1024 * KIB, as_lists=True),
+    "list-4KiB": State("4 KiB", 4 * KIB, 2048 * KIB, as_lists=True),
+    "list-1MB": State("1 MB", 1_000_000, 2_000_000, as_lists=True),
     "decode": State("Decoding", 1_000_000, 2_000_000),
 }
 MAIN_STATES = ("request", "prompt", "bulk", "bulk-2")
+LIST_STATES = [name for name, state in STATES.items() if state.as_lists]
 # Each state with two threads, and the same work on one.
 ON_ONE_THREAD = {"prompt": "prompt-1", "bulk-2": "bulk"}

@@ -12,7 +12,7 @@ from harness.client import Worker
 from harness.models import Model
 from harness.results import Cell, Results
 from harness.roster import OURS, REFERENCE, ROSTER
-from harness.states import ON_ONE_THREAD, STATES
+from harness.states import LIST_STATES, ON_ONE_THREAD, STATES
 from harness.store import Store
 
 # The share of the leader's speed that a peer must reach on a short text to run the whole,
@@ -44,7 +44,9 @@ class Suites:
     def states_of(self, suite: str, model: Model) -> list[str]:
         """Two threads are compared only on byte-level models, where the fast peers compete."""
         if suite != "encode":
-            return {"decode": ["decode"], "load": [], "calls": []}.get(suite, ["bulk"])
+            return {"decode": ["decode"], "lists": LIST_STATES, "load": [], "calls": []}.get(
+                suite, ["bulk"]
+            )
         return [x for x in self.states if model.byte_level or STATES[x].threads == 1]
 
     def answers(self, model: Model, kind: str, workload: Path, state: str) -> Path:
@@ -56,7 +58,9 @@ class Suites:
         """Gets the references' answers before any timing starts."""
         for kind in model.files if suite == "formats" else ["json"]:
             for text, state in itertools.product(texts, self.states_of(suite, model)):
-                for short in (False, True) if state in ("bulk", "decode") else (False,):
+                for short in (
+                    (False, True) if state in ("bulk", "decode", *LIST_STATES) else (False,)
+                ):
                     self.answers(model, kind, self.store.workload(text, state, short), state)
 
     def run(self, cell: Cell, engine: str, model: Model, text: Path, short: bool = False) -> None:
@@ -76,6 +80,8 @@ class Suites:
         run = functools.partial(self.workers[engine].run, answers=answers, unshare=unshare)
         if cell.state == "decode":
             figures = run("decode", path, fresh)
+        elif state.as_lists:
+            figures = run("lists", path, fresh, workload=workload)
         else:
             how = {"threads": state.threads, "timed_every": state.timed_every}
             figures = run("encode", path, fresh, workload=workload, **how)
@@ -100,7 +106,9 @@ class Suites:
         return [
             name
             for name in self.peers(model)
-            if self.thorough or name in near or (ROSTER[name].often_leads and cell.state == "bulk")
+            if self.thorough
+            or name in near
+            or (ROSTER[name].often_leads and cell.state in ("bulk", *LIST_STATES))
         ]
 
     def compare(self, cell: Cell, peers: list[str], model: Model, text: Path) -> None:
@@ -152,6 +160,9 @@ class Suites:
         if model.byte_level:
             self.results.byte_level.append(model.name)
         self.compare_all("decode", model, texts)
+
+    def lists(self, model: Model, texts: list[Path]) -> None:
+        self.compare_all("lists", model, texts)
 
     def patterns(self, model: Model, texts: list[Path]) -> None:
         self.compare_all("patterns", model, texts)

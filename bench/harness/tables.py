@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from harness.results import Cell, Results, mean, ranks
 from harness.roster import OURS, REFERENCE, ROSTER
-from harness.states import MAIN_STATES, STATES
+from harness.states import LIST_STATES, MAIN_STATES, STATES
 from harness.targets import all_targets
 
 
@@ -168,16 +168,27 @@ def best_loaders(results: Results, name: str) -> set[str]:
     return {REFERENCE, *(results.best_peer(cell, name) or "" for cell in results.of("load"))}
 
 
+def speed_and_lead(results: Results, cell: Cell) -> str:
+    peer = results.best_peer(cell, "speed")
+    return f"{shown(results, cell, OURS, 'speed')}, {times(results.lead(cell))} {peer}"
+
+
+def lists(results: Results) -> str:
+    rows = (
+        [
+            f"{model}, {text}",
+            *(speed_and_lead(results, Cell("lists", model, text, x)) for x in LIST_STATES),
+        ]
+        for model, text in dict.fromkeys((cell.model, cell.text) for cell in results.of("lists"))
+    )
+    return table(["MB/s, lead", *(STATES[state].title for state in LIST_STATES)], rows)
+
+
 def patterns(results: Results) -> str:
     cells = results.of("patterns")
     texts = list(dict.fromkeys(cell.text for cell in cells))
-
-    def entry(cell: Cell) -> str:
-        peer = results.best_peer(cell, "speed")
-        return f"{shown(results, cell, OURS, 'speed')}, {times(results.lead(cell))} {peer}"
-
     rows = (
-        [model, *(entry(Cell("patterns", model, text, "bulk")) for text in texts)]
+        [model, *(speed_and_lead(results, Cell("patterns", model, text, "bulk")) for text in texts)]
         for model in models_in(cells)
     )
     return table(["MB/s, lead", *texts], rows)
@@ -246,6 +257,7 @@ SUMMARIES: dict[str, Callable[[Results], str]] = {
     "load": lambda x: loading(x, best_loaders(x, "ms"), "ms", "ms"),
     "memory": lambda x: loading(x, best_loaders(x, "loaded"), "MB", "loaded", "peak"),
     "patterns": patterns,
+    "lists": lists,
     "formats": formats,
     "calls": calls,
     "first calls": first_calls,

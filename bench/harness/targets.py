@@ -64,6 +64,7 @@ def encoding(results: Results) -> Iterator[Target]:
     )
     worst = least(results.lead(cell, "speed", REFERENCE) for cell in results.of("patterns"))
     yield Target("Other split patterns over tokenizers 0.23: worst cell", 5, worst)
+    yield worst_cell(results, "A list in Python over the fastest peer", 1, results.of("lists"))
     core = core_lead(results, results.of("encode", "bulk"))
     yield Target("Core models over tokenizers 0.23, in bulk from a new process", 60, core)
     for state, where, goal in ("prompt", "on 128 KiB", 1.6), ("bulk-2", "in bulk", 1.85):

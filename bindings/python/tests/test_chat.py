@@ -48,6 +48,7 @@ def test_budget(tokenizer: Tokenizer) -> None:
     history = [*MESSAGES, {"role": "assistant", "content": "At six."}, *MESSAGES]
     fitted = chat.encode_full(history, max_tokens=len(last))
     assert fitted == (chat.render(MESSAGES), last, None, 2)
+    assert chat.encode(history, max_tokens=len(last)) == last
 
 
 def test_what_users_write_stays_text(tokenizer: Tokenizer) -> None:

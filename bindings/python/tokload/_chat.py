@@ -88,8 +88,13 @@ class ChatTemplate(_Configured):
         super().__setstate__(state)
         self._template = _core.JsonChatTemplate(*state)
 
-    def encode(self, messages: Messages, **variables: Any) -> list[int]:
-        """The ids of the prompt. What users, tools and the model wrote stays plain text."""
+    def encode(
+        self, messages: Messages, *, max_tokens: int | None = None, **variables: Any
+    ) -> list[int]:
+        """The ids of the prompt, with the oldest turns dropped to fit `max_tokens`. What users,
+        tools and the model wrote stays plain text."""
+        if max_tokens is not None:
+            return self.encode_full(messages, max_tokens=max_tokens, **variables).ids
         return self._template.encode(_request(messages, variables))
 
     def render(self, messages: Messages, **variables: Any) -> str:
