@@ -38,12 +38,16 @@ class IdQueue {
 
   void clear() {
     staged_.clear();
+    // All at once, or a text would allocate again when more of its words are known.
+    staged_.room(kFullIds + kBatch * ShortWords::kMostCells);
     gaps_.clear();
     lines_.clear();
     text_ends_.clear();
   }
 
-  [[nodiscard]] bool is_full() const { return gaps_.size() >= 256 || staged_.size() >= 4096; }
+  [[nodiscard]] bool is_full() const {
+    return gaps_.size() >= kFullGaps || staged_.size() >= kFullIds;
+  }
 
   /// For a caller that appends ids itself.
   Buffer<TokenId>& staged() { return staged_; }
@@ -179,10 +183,8 @@ class IdQueue {
       count_up_to(end.gaps);
       text_ends.push_back(to_u32(ids.size() + end.staged + gap_ids));
     }
-    if (gaps_.empty() && ids.empty()) return ids.swap(staged_);
     count_up_to(gaps_.size());
 
-    staged_.room(0);
     TokenId* out = ids.room(staged_.size() + gap_ids);
     std::size_t done = 0;
     for (const Gap& gap : gaps_) {
@@ -211,6 +213,7 @@ class IdQueue {
     writer.renew(crowded_out);
   }
 
+  static constexpr std::size_t kFullGaps = 256, kFullIds = 4096;
   static constexpr unsigned kLatestBits = 10;
 
   Buffer<TokenId> staged_;
