@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "subjects.hpp"
+#include "tokload/detail/support/padding.hpp"
 
 #if defined(__GLIBC__)
 #include <ucontext.h>
@@ -23,11 +24,39 @@ struct Fiber {
     own.uc_stack.ss_sp = stack.data();
     own.uc_stack.ss_size = stack.size();
     own.uc_link = &host;
-    makecontext(&own, [] { current->body(); }, 0);
+    makecontext(
+        &own,
+        [] {
+          current->arrive(nullptr);
+          current->body();
+          current->depart(nullptr, false);
+        },
+        0);
     resume();
   }
-  void resume() { swapcontext(&host, &own); }
-  void yield() { swapcontext(&own, &host); }
+  void resume() { switch_to(host, own, true); }
+  void yield() { switch_to(own, host, false); }
+
+  void switch_to(ucontext_t& from, const ucontext_t& to, bool enters) {
+    void* frames = nullptr;
+    depart(&frames, enters);
+    swapcontext(&from, &to);
+    arrive(frames);
+  }
+
+  // AddressSanitizer keeps local variables with the thread, unless it is told of the fiber.
+#if TOKLOAD_POISONS
+  const void* last_stack = nullptr;
+  std::size_t last_size = 0;
+  void depart(void** frames, bool enters) {
+    __sanitizer_start_switch_fiber(frames, enters ? stack.data() : last_stack,
+                                   enters ? stack.size() : last_size);
+  }
+  void arrive(void* frames) { __sanitizer_finish_switch_fiber(frames, &last_stack, &last_size); }
+#else
+  void depart(void** /*frames*/, bool /*enters*/) {}
+  void arrive(void* /*frames*/) {}
+#endif
 };
 
 TEST_CASE("an executor may resume its caller on another thread, after the first has ended") {
