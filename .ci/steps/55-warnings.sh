@@ -11,5 +11,4 @@ check() {
 check tokload.h g++ -std=c++23 -fno-exceptions -fno-rtti
 check tokload.h clang++ -std=c++17 -fno-exceptions -fno-rtti
 check tokload.h clang++ -std=c++2b -DTOKLOAD_WITH_RE2=1 -DTOKLOAD_CHECKED=1
-# clang warns inside the stable_sort of libstdc++ 12.
-check mend.hpp clang++ -std=c++20 -fno-exceptions -fno-rtti -Wno-deprecated-declarations
+check mend.hpp clang++ -std=c++20 -fno-exceptions -fno-rtti

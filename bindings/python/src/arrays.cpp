@@ -12,8 +12,11 @@ namespace tokload::python {
 nb::object make_array(nb::capsule owner, void* data, std::size_t element_size,
                       std::initializer_list<std::size_t> shape) {
   static bool is_imported = false;  // Guarded by the GIL.
-  if (!is_imported && _import_array() < 0) throw nb::python_error();
-  is_imported = true;
+  if (!is_imported) {
+    nb::module_::import_("numpy");  // For a plain error if it is absent.
+    if (_import_array() < 0) throw nb::python_error();
+    is_imported = true;
+  }
 
   npy_intp sizes[2] = {};
   std::transform(shape.begin(), shape.end(), sizes,

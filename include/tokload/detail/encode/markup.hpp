@@ -98,10 +98,11 @@ class Markup {
 
   /// Also marks the special tokens, and those that name a speaker.
   void list_tags(const Spec& spec) {
+    Buffer<bool> is_listed(is_markup_.size(), false);
     const auto consider = [&](TokenId id, std::string_view content, bool special) {
       const bool is_tag = looks_like_markup(content);
       if (special || (is_tag && names_speaker(content))) is_markup_[to_u32(id)] = 1;
-      if (is_tag) tags_.push_back({id, content});
+      if (is_tag && !std::exchange(is_listed[to_u32(id)], true)) tags_.push_back({id, content});
     };
     for (const AddedToken& token : spec.added_tokens)
       consider(token.id, token.content, token.special);
@@ -111,9 +112,7 @@ class Markup {
         consider(id, spec.vocabulary.spellings()[to_u32(id)], kind == TokenKind::Control);
       }
     }
-    std::stable_sort(tags_.begin(), tags_.end(), [](Tag a, Tag b) { return a.id < b.id; });
-    tags_.erase(std::unique(tags_.begin(), tags_.end(), [](Tag a, Tag b) { return a.id == b.id; }),
-                tags_.end());
+    std::sort(tags_.begin(), tags_.end(), [](Tag a, Tag b) { return a.id < b.id; });
   }
 
   /// Where the tag with this id is, or would be.

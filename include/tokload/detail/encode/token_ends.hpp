@@ -26,7 +26,7 @@ class TokenEnds {
       }
     }
     are_everywhere_ = ends.size() == limits::kTokens;
-    are_none_ = ends.size() == 0;
+    are_none_ = ends.empty();
     StringsBuilder keys;
     for (const std::string& end : ends) keys.push_back(end);
     ends_ = Trie(std::move(keys).finish(), [](std::size_t) { return true; });

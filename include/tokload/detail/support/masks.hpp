@@ -30,7 +30,7 @@ struct Masks {
   }
   // NOLINTEND(modernize-use-equals-default)
 
-  static constexpr std::size_t kBlocks = sizeof(lanes) / sizeof(std::uint64_t);
+  static constexpr std::size_t kBlocks = sizeof(Lanes) * 8 / simd::kBlock;
 
   static TOKLOAD_ALWAYS_INLINE Masks from(const std::uint64_t* masks) {
     Masks loaded;

@@ -251,8 +251,9 @@ class Writer {
                            id == roles_.fim_repo || id == roles_.fim_separator;
       if (!has_key && to_u32(id) < info_.vocab_size) stops.push_back(id);
     }
-    std::stable_partition(stops.begin(), stops.end(),
-                          [this](TokenId id) { return !stops_by_spelling(id); });
+    std::sort(stops.begin(), stops.end(), [this](TokenId a, TokenId b) {
+      return std::pair(stops_by_spelling(a), a) < std::pair(stops_by_spelling(b), b);
+    });
     if (!stops.empty()) builder_.set_number(role_key("eom"), to_u32(stops[0]));
     if (stops.size() > 1 && known.eot == kNoToken) roles_.eot = stops[1];
     if (roles_.eos == kNoToken && info_.model != ModelKind::WordPiece) {

@@ -73,8 +73,8 @@ class ResponseTemplateReader {
     for (const Json& item : literal) choices.emplace_back(item.string());
     if (literal && (choices.empty() || !literal.is_array()))
       choices = {std::string(literal.string())};
-    std::stable_sort(choices.begin(), choices.end(),
-                     [](const auto& a, const auto& b) { return a.size() > b.size(); });
+    std::sort(choices.begin(), choices.end(),
+              [](const auto& a, const auto& b) { return a.size() > b.size(); });
     if (literal && choices.back().empty())
       return malformed(key, "is not one or more strings that are not empty");
     for (std::string& choice : choices) choice = escaped(choice);
