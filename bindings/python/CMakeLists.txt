@@ -6,6 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(tokload_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN tokload ${sources})
 target_link_libraries(tokload_python PRIVATE tokload_command tokload::static Python::NumPy)
+target_compile_definitions(tokload_python PRIVATE NPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION)
 tokload_enable_warnings(tokload_python)
 set_target_properties(tokload_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON
                                                 UNITY_BUILD_BATCH_SIZE 0)

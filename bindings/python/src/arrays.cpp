@@ -2,7 +2,6 @@
 // protocol, which adds a quarter to a request when the CPU's caches are cold.
 #include "arrays.hpp"
 
-#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #include <numpy/arrayobject.h>
 
 #include <algorithm>
