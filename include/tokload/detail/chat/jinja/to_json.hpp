@@ -17,6 +17,7 @@ class JsonPrinter {
         sorts_(is_true(call[3])) {
     if (indents_) {
       indent_ = call[1].is(Kind::String) ? call.string(1) : repeat(context_, " ", call.integer(1));
+      indent_is_short_blank_ = indent_.size <= 16 && !call[1].is(Kind::String);
       comma_ = ",";
     }
     if (!call[2].is_set()) return;
@@ -75,13 +76,18 @@ class JsonPrinter {
   }
 
   void punctuate(const Value& container, const String& mark) {
-    pending(container.origin | mark.overall_origin()) += mark.view();
+    std::string& json = pending(container.origin | mark.overall_origin());
+    mark.size == 1 ? json += mark.view()[0] : json += mark.view();  // The first is inlined.
   }
 
   TOKLOAD_NOINLINE void break_line(const Value& container, std::size_t depth) {
     if (!indents_) return;
     punctuate(container, "\n");
-    while (depth-- > 0 && context_.spend()) punctuate(container, indent_);
+    if (indent_is_short_blank_ && depth != 0 && context_.spend(depth)) {
+      pending(container.origin | indent_.overall_origin()).append(depth * indent_.size, ' ');
+    } else {
+      while (depth-- > 0 && context_.spend()) punctuate(container, indent_);
+    }
   }
 
   TOKLOAD_NOINLINE String spell(const Value& scalar) {
@@ -125,6 +131,7 @@ class JsonPrinter {
 
   Context& context_;
   bool ascii_only_, indents_, sorts_;
+  bool indent_is_short_blank_ = false;  ///< Then that of any depth is written in one step.
   String indent_, comma_ = ", ", colon_ = ": ";
   String out_;
   std::string pending_;
