@@ -71,18 +71,8 @@ class ByteSet {
   std::array<std::uint8_t, 32> rows_{};
 };
 
-/// Compares 16 bytes, with instructions that every CPU of the target has.
-TOKLOAD_ALWAYS_INLINE bool equal16(const void* a, const void* b) {
-#if defined(TOKLOAD_HAS_AVX2)
-  return _mm_movemask_epi8(_mm_cmpeq_epi8(load<__m128i>(a), load<__m128i>(b))) == 0xFFFF;
-#else
-  using Halves = std::array<std::uint64_t, 2>;
-  const auto x = load<Halves>(a), y = load<Halves>(b);
-  return ((x[0] ^ y[0]) | (x[1] ^ y[1])) == 0;
-#endif
-}
-
-/// Likewise: the first place of `wanted` among seven of eight numbers, or 7.
+/// The first place of `wanted` among seven of eight numbers, or 7. It uses only instructions that
+/// every CPU of the target has.
 TOKLOAD_ALWAYS_INLINE unsigned find_in_seven(const std::uint32_t* numbers, std::uint32_t wanted) {
 #if defined(TOKLOAD_HAS_AVX2)
   const __m128i all = _mm_set1_epi32(static_cast<int>(wanted));
@@ -555,7 +545,7 @@ TOKLOAD_NOINLINE auto run_portable(Args&&... args) {
 
 /// Calls `Kernel::run<Block>(args...)` with the best block type. That function, and whatever it
 /// hands a block to, must be TOKLOAD_ALWAYS_INLINE; its slow paths should be TOKLOAD_NOINLINE.
-template <class Kernel, class PortableKernel = Kernel, class... Args>
+template <class Kernel, class... Args>
 auto run(Args&&... args) {
   if (TOKLOAD_LIKELY(!force_portable.load(std::memory_order_relaxed))) {
 #if defined(TOKLOAD_HAS_AVX2)
@@ -564,19 +554,19 @@ auto run(Args&&... args) {
     return Kernel::template run<Neon>(static_cast<Args&&>(args)...);
 #endif
   }
-  return run_portable<PortableKernel>(static_cast<Args&&>(args)...);
+  return run_portable<Kernel>(static_cast<Args&&>(args)...);
 }
 
 /// As `run`, but with AVX-512 too. That is one more copy of the kernel, so it is for those that
 /// gain.
-template <class Kernel, class PortableKernel = Kernel, class... Args>
+template <class Kernel, class... Args>
 auto run_widest(Args&&... args) {
 #if defined(TOKLOAD_HAS_AVX2)
   if (kHasAvx512 && !forbid_avx512.load(std::memory_order_relaxed) &&
       !force_portable.load(std::memory_order_relaxed))
     return run_avx512<Kernel>(static_cast<Args&&>(args)...);
 #endif
-  return run<Kernel, PortableKernel>(static_cast<Args&&>(args)...);
+  return run<Kernel>(static_cast<Args&&>(args)...);
 }
 
 struct FindKernel {
