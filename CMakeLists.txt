@@ -56,7 +56,7 @@ add_library(tokload_static STATIC EXCLUDE_FROM_ALL ${library_sources})
 add_library(tokload::static ALIAS tokload_static)
 target_link_libraries(tokload_static PUBLIC tokload::tokload)
 target_compile_definitions(tokload_static PUBLIC TOKLOAD_COMPILE_ONCE)
-tokload_enable_warnings(tokload_static)
+tokload_enable_header_warnings(tokload_static)
 include(cmake/c_library.cmake)
 
 if(TOKLOAD_BUILD_TESTS)

@@ -9,6 +9,16 @@ function(tokload_enable_warnings target)
   endif()
 endfunction()
 
+# The headers are compiled with their users' flags, so they meet stricter ones. g++ looks for null
+# pointers only when it optimizes.
+function(tokload_enable_header_warnings target)
+  tokload_enable_warnings(${target})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wshadow -Wsign-conversion -Wdouble-promotion
+                                             -Wnull-dereference -Wformat=2)
+  endif()
+endfunction()
+
 # tokload_add_program(NAME SOURCE...) links the library that is compiled once.
 function(tokload_add_program target)
   add_executable(${target} ${ARGN})

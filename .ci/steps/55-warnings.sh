@@ -5,7 +5,8 @@ cmake -DOUTPUT="$TOKLOAD_CI_OUT/single" -P cmake/single_header.cmake >/dev/null
 # check HEADER COMPILER [FLAG...]
 check() {
   echo "$*"
-  "${@:2}" -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror -I "$TOKLOAD_CI_OUT/single" \
+  "${@:2}" -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wsign-conversion \
+    -Wdouble-promotion -Wnull-dereference -Wformat=2 -Werror -I "$TOKLOAD_CI_OUT/single" \
     -DTOKLOAD_IMPLEMENTATION -x c++ - <<<"#include <$1>"
 }
 check tokload.h g++ -std=c++23 -fno-exceptions -fno-rtti

@@ -27,7 +27,7 @@ class CachedPath {
 
   [[nodiscard]] bool exists() const { return !cells_.empty(); }
   [[nodiscard]] bool holds_after(double score) const {
-    return exists() && std::abs(score) < double{load<float>(cells_.end() - 1)};
+    return exists() && std::abs(score) < static_cast<double>(load<float>(cells_.end() - 1));
   }
   [[nodiscard]] Span<const TokenId> pieces() const { return cells_.first(cells_.size() - 1); }
 

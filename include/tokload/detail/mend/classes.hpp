@@ -53,9 +53,9 @@ inline std::optional<Spec> as_class_builds_it(const Sidecars& sidecars, Spec spe
     spec.pre_tokenizers = {spec::BertPreTokenizer{}};
   } else if (family->sort == Sort::ByteLevel && !family->classes.empty() &&
              !family.has(kNeverRebuilt)) {
-    std::get_if<spec::Bpe>(&spec.model)->ignore_merges = false;
+    std::get<spec::Bpe>(spec.model).ignore_merges = false;
     add_stages(spec, *pre::find(own_row_of(family->classes.list()[0]).pre));
-    std::get_if<spec::ByteLevel>(&spec.pre_tokenizers.back())->add_prefix_space =
+    std::get<spec::ByteLevel>(spec.pre_tokenizers.back()).add_prefix_space =
         setting("add_prefix_space", family.has(kAddsPrefixSpace));
   } else if (family.has(kObeysLegacy)) {
     const Prepend prepend = !setting("add_prefix_space", true) ? Prepend::Never

@@ -71,7 +71,7 @@ class Misreadings {
     const bool has_mark =
         marks_spaces(held_.model) && tokens.texts[id].find(utf8::kSpaceMark) != std::string::npos;
     if (is_stored(TokenKind::UserDefined)) {
-      if (read == TokenKind::Hole && tokens.scores[id] == kOllamaFillerScore)
+      if (read == TokenKind::Hole && static_cast<double>(tokens.scores[id]) == kOllamaFillerScore)
         return TokenKind::Unused;
       const bool is_spaces =
           has_mark && replace_all(tokens.texts[id], utf8::kSpaceMark, "").empty();

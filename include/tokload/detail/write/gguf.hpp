@@ -45,7 +45,7 @@ class Writer {
       }
       if (model == Model::Gpt2) write_byte_level(*bpe);
     }
-    if (model == Model::Bert) write_bert(*std::get_if<spec::WordPiece>(&spec_.model));
+    if (model == Model::Bert) write_bert(std::get<spec::WordPiece>(spec_.model));
     if (model == Model::Rwkv) {
       lose_stages("the normalizer", spec_.normalizers);
       lose_stages("the pre-tokenizer", pre::cuts_of(spec_));

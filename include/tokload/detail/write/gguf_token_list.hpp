@@ -48,7 +48,8 @@ inline TokenList stored_tokens(Keys& keys) {
   const Entry* scores = keys.numbers("scores");
   const auto item = [](const Entry* list, std::size_t id, double otherwise) {
     const double value = list != nullptr && id < list->count ? list->number(id) : otherwise;
-    return std::abs(value) <= std::numeric_limits<float>::max() ? value : otherwise;
+    return std::abs(value) <= static_cast<double>(std::numeric_limits<float>::max()) ? value
+                                                                                     : otherwise;
   };
   TokenList list;
   Cursor cursor(texts->items);
@@ -128,7 +129,7 @@ inline TokenList tokens_of(const Spec& spec, Model model) {
     const bool keeps_score =
         is_listed && (merges ? scores[id] > kLastScore : token.special && !has_list);
     list.set(id, token.content, is_unknown ? TokenKind::Unknown : kind_of_added(token.special),
-             keeps_score ? scores[id] : kAddedScore);
+             keeps_score ? scores[id] : static_cast<float>(kAddedScore));
   }
   return list;
 }

@@ -208,15 +208,14 @@ class JsonWriter {
   }
 
   Result<JsonText> write(const spec::WordLevel& words) {
-    using Unit = spec::WordLevel::Unit;
-    if (words.unit == Unit::SentencePieceChar) {  // Which is BPE without merges.
+    if (words.unit == spec::WordLevel::Unit::SentencePieceChar) {  // Which is BPE without merges.
       spec::Bpe characters;
       characters.unk = words.unk;
       characters.fuse_unk = true;
       characters.byte_fallback = words.byte_fallback;
       return write(characters);
     }
-    if (words.unit == Unit::SentencePieceWord) {
+    if (words.unit == spec::WordLevel::Unit::SentencePieceWord) {
       losses_.emplace_back(words.byte_fallback
                                ? "byte fallback for unknown words"
                                : "the fusing of a run of unknown words into one token");

@@ -42,7 +42,6 @@ inline Value raise_exception(const Call& call) {
   return call.context.fail({printable(message.substr(0, kLongest))});
 }
 
-/// Only directives that every C library has reach strftime; some abort at others.
 TOKLOAD_COLD inline Value strftime_now(const Call& call) {
   const std::tm now = local_time_now();
   String text;
@@ -56,9 +55,8 @@ TOKLOAD_COLD inline Value strftime_now(const Call& call) {
       return call.context.fail({"unsupported directive in ", quote(directive.view())},
                                ErrorCode::Unsupported);
     if (letter == 'z' || letter == 'Z') continue;  // Python's `now` has no zone.
-    const char format[] = {'%', letter, '\0'};
-    char bytes[128];
-    std::string_view field(bytes, std::strftime(bytes, sizeof bytes, format, &now));
+    const std::string padded = time_field(now, letter);
+    std::string_view field = padded;
     while (unpadded && field.size() > 1 && is_one_of(field[0], "0 ")) field.remove_prefix(1);
     call.context.append(text, {field, directive.origin_at(0)});
   }

@@ -204,7 +204,7 @@ class Fields {
   bool alternative(Variant& value, std::uint8_t tag) {
     if (tag != kTag<Type>) return false;
     if (!std::holds_alternative<Type>(value)) value.template emplace<Type>();
-    if constexpr (!std::is_empty_v<Type>) fields(*std::get_if<Type>(&value));
+    if constexpr (!std::is_empty_v<Type>) fields(std::get<Type>(value));
     return true;
   }
 

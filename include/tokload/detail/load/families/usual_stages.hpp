@@ -97,7 +97,7 @@ inline void add_stages(Spec& spec, const pre::Row& row) {
     spells_bytes |= step.op == pre::Op::Gpt2;
     prefixes |= step.op == pre::Op::Metaspace;
   }
-  auto& bpe = *std::get_if<spec::Bpe>(&spec.model);
+  auto& bpe = std::get<spec::Bpe>(spec.model);
   bpe.ignore_merges |= row.has(pre::kWholeWords);
   if (row.has(pre::kSpaceMarks)) {
     spec.normalizers.push_back(replace_text(" ", utf8::kSpaceMark));

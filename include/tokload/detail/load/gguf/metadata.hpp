@@ -85,7 +85,7 @@ struct Entry {
       case Type::I16: return load<std::int16_t>(item);
       case Type::U32: return load<std::uint32_t>(item);
       case Type::I32: return load<std::int32_t>(item);
-      case Type::F32: return load<float>(item);
+      case Type::F32: return static_cast<double>(load<float>(item));
       case Type::U64: return static_cast<double>(load<std::uint64_t>(item));
       case Type::I64: return static_cast<double>(load<std::int64_t>(item));
       case Type::F64: return load<double>(item);

@@ -90,7 +90,7 @@ class Reader {
     }
   }
 
-  spec::Bpe& bpe() { return *std::get_if<spec::Bpe>(&spec_.model); }
+  spec::Bpe& bpe() { return std::get<spec::Bpe>(spec_.model); }
 
   [[nodiscard]] bool has_bytes() const {
     const Table<TokenKind>& kinds = spec_.vocabulary.kinds;

@@ -40,7 +40,7 @@ inline constexpr RoleName kRoleKeys[] = {
 };
 
 /// The score that converters give an added token.
-inline constexpr float kAddedScore = -1000;
+inline constexpr double kAddedScore = -1000;
 
 /// Whether the family of the file's general.architecture has this trait.
 inline bool architecture_has(Keys& keys, families::Trait trait) {

@@ -11,7 +11,7 @@
 
 namespace tokload::TOKLOAD_DETAIL::gguf {
 
-inline constexpr float kOllamaFillerScore = -1;
+inline constexpr double kOllamaFillerScore = -1;
 
 /// Converters fill spare embedding rows with "[PAD7]" at id 7, or 8 where ids are shifted. Others
 /// count from the first spare row, and mark those tokens as unused, or by Ollama's score for them.

@@ -22,7 +22,7 @@ inline Result<bool> recover_merges(Spec& spec, const Source& source) {
   if (adopt_sibling(spec, source, "the lost merges")) return true;
   TokenOrder order(spec.vocabulary);
   if (!order.is_proven()) return lacks_order("has no tokenizer.ggml.merges and no scores");
-  std::get_if<spec::Bpe>(&spec.model)->merges = std::move(order).merges();
+  std::get<spec::Bpe>(spec.model).merges = std::move(order).merges();
   spec.notes.emplace_back("The file has no merges; the order of its tokens proves them.");
   return false;
 }

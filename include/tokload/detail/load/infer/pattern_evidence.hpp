@@ -17,7 +17,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// For each id, 1 if merging makes that token.
 TOKLOAD_NOINLINE inline Buffer<std::uint8_t> made_by_merging(const Spec& spec) {
-  const auto& bpe = *std::get_if<spec::Bpe>(&spec.model);
+  const auto& bpe = std::get<spec::Bpe>(spec.model);
   Buffer<std::uint8_t> made(spec.vocabulary.size(), bpe.order == spec::Bpe::Order::Merges ? 0 : 1);
   for (const spec::Merge& merge : bpe.merges) made[to_u32(merge.result)] = 1;
   return made;

@@ -76,7 +76,7 @@ TOKLOAD_COLD inline Result<const pre::Row*> infer_row(Spec& spec, const Source& 
 
 /// A list of every way to make each token comes from a rank file, whose words are looked up whole.
 inline void infer_whole_words(Spec& spec) {
-  auto& bpe = *std::get_if<spec::Bpe>(&spec.model);
+  auto& bpe = std::get<spec::Bpe>(spec.model);
   const Buffer<std::uint8_t> made = made_by_merging(spec);
   const auto made_count = static_cast<std::size_t>(std::count(made.begin(), made.end(), 1));
   if (bpe.ignore_merges || 4 * bpe.merges.size() <= 5 * made_count) return;

@@ -39,7 +39,7 @@ inline Result<spec::Vocabulary> read_pieces(std::string_view bytes) {
   cursor.number<std::uint32_t>();
   unsigned bare_bytes = 0;
   while (!cursor.rest().empty()) {
-    const auto score = cursor.number<float>();
+    const auto score = static_cast<double>(cursor.number<float>());
     const std::string_view text = cursor.take(cursor.number<std::uint32_t>());
     if (!cursor.ok() || text.empty() || !std::isfinite(score))
       return fail(ErrorCode::Malformed, {"is cut off or damaged at token ", builder.size()});

@@ -55,7 +55,7 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> list_pieces(const SentencePiece
   }
   for (std::size_t at = head != nullptr ? head->replaced.list().size() : 0;
        at < proto.pieces.size(); ++at) {
-    builder.push_score(proto.pieces[at].score);
+    builder.push_score(static_cast<double>(proto.pieces[at].score));
     // With byte fallback, sentencepiece gives U+0000 as its byte even if it is a piece.
     const bool is_unused =
         proto.byte_fallback && proto.pieces[at].text == std::string_view("\0", 1);

@@ -30,7 +30,7 @@ TOKLOAD_NOINLINE inline Result<Table<spec::Merge>> read_merges(const File& file,
 
 /// Words are cut as BERT cuts them.
 inline Status add_word_end_stages(Spec& spec, const Source& source, FamilyMatch family) {
-  auto& bpe = *std::get_if<spec::Bpe>(&spec.model);
+  auto& bpe = std::get<spec::Bpe>(spec.model);
   bpe.end_suffix = kEndOfWord;
   if (to_u32(spec.roles.unk) < spec.vocabulary.size()) bpe.unk = spec.roles.unk;
   const bool lowers = family.has(families::kLowercases);
@@ -70,7 +70,7 @@ inline Status read_vocab_json(const Source& source, Spec& spec) {
 
   const auto merges = read_merges(merges_file, spec.vocabulary);
   if (!merges) return within("merges.txt", merges.error());
-  std::get_if<spec::Bpe>(&spec.model)->merges = *merges;
+  std::get<spec::Bpe>(spec.model).merges = *merges;
   if (shown == Sort::ByteLevel) {
     ByteLevelSource rest(spec, source, family);
     TOKLOAD_TRY(rest.add_tokens_and_roles());

@@ -46,9 +46,9 @@ class Unigram final : public Model {
     // Two paths' sums differ from their true values by at most a rounding a byte each, both here
     // and at the other sum.
     const auto size = static_cast<double>(word.size());
-    const double epsilon = in_float_ ? double{FLT_EPSILON} : DBL_EPSILON;
+    const double epsilon = in_float_ ? static_cast<double>(FLT_EPSILON) : DBL_EPSILON;
     stable_below = path->margin / (4 * size * epsilon);
-    if (in_float_) stable_below = std::min<double>(stable_below, kLargestFloatSum);
+    if (in_float_) stable_below = std::min(stable_below, static_cast<double>(kLargestFloatSum));
     stable_below -= size * largest_score_;
     if (!(std::abs(sum) < stable_below)) stable_below = 0;
     sum = path->sum;
@@ -58,7 +58,7 @@ class Unigram final : public Model {
   [[nodiscard]] double add_scores(double sum, Span<const TokenId> ids) const {
     const auto add_to = [&](auto total) {
       for (const TokenId id : ids) total += static_cast<decltype(total)>(path_scores_[to_u32(id)]);
-      return double{total};
+      return static_cast<double>(total);
     };
     return in_float_ ? add_to(static_cast<float>(sum)) : add_to(sum);
   }
@@ -77,7 +77,8 @@ class Unigram final : public Model {
   }
 
  private:
-  static constexpr float kNoPath = -std::numeric_limits<float>::infinity();
+  template <class Sum>
+  static constexpr Sum kNoPath = -std::numeric_limits<Sum>::infinity();
   /// SentencePiece counts from 0 again where a sum is larger in size than this.
   static constexpr float kLargestFloatSum = 100000;
 
@@ -100,17 +101,20 @@ class Unigram final : public Model {
       if (in_float_ && vocabulary.kinds[id] != TokenKind::Normal) continue;
       lowest = std::min(lowest, scores[id]);
     }
-    unknown_score_ =
-        in_float_ ? static_cast<float>(std::min<double>(lowest, FLT_MAX) - 10) : lowest - 10;
+    const auto round_to_float = [](double score) {
+      return static_cast<double>(static_cast<float>(score));
+    };
+    unknown_score_ = in_float_ ? round_to_float(std::min(lowest, static_cast<double>(FLT_MAX)) - 10)
+                               : lowest - 10;
     largest_score_ = std::abs(unknown_score_);
     for (std::size_t id = 0; id < scores.size(); ++id) {
       const std::size_t size = vocabulary.spellings()[id].size();
       if (in_float_ && vocabulary.kinds[id] == TokenKind::UserDefined)
-        scores[id] = static_cast<float>(0.1 * (static_cast<double>(size) - 1));
+        scores[id] = round_to_float(0.1 * (static_cast<double>(size) - 1));
       longest_token_ = std::max(longest_token_, size);
       largest_score_ = std::max(largest_score_, std::abs(scores[id]));
     }
-    Buffer<double> by_ending(1, double{kNoPath});
+    Buffer<double> by_ending(1, kNoPath<double>);
     by_ending.append(scores.data(), scores.size());
     scores_ = std::move(by_ending);
 
@@ -129,13 +133,13 @@ class Unigram final : public Model {
   std::optional<Path> find_path(std::string_view word, double sum, ModelOutput& out) const {
     Step<Sum>* const steps = out.reserve_scratch<Step<Sum>>(word.size() + 1);
     if (!search<Sum, KeepsRunnerUp>(word, static_cast<Sum>(sum), steps)) return std::nullopt;
-    return Path{steps[word.size()].best, emit_path(word, steps, out)};
+    return Path{static_cast<double>(steps[word.size()].best), emit_path(word, steps, out)};
   }
 
   /// Of equal paths the first offered stays, which is the one with the longest last token.
   template <class Sum, bool KeepsRunnerUp>
   TOKLOAD_NOINLINE bool search(std::string_view word, Sum sum, Step<Sum>* steps) const {
-    std::fill_n(steps, word.size() + 1, Step<Sum>{kNoPath, kNoPath, 0, kNoToken});
+    std::fill_n(steps, word.size() + 1, Step<Sum>{kNoPath<Sum>, kNoPath<Sum>, 0, kNoToken});
     steps[0].best = sum;
     // No branch here could be predicted, so a node where no token ends offers kNoPath.
     const auto offer = [](Step<Sum>& step, Sum score, std::size_t from, TokenId id) {
@@ -186,7 +190,8 @@ class Unigram final : public Model {
     double margin = DBL_MAX;
     std::uint32_t next = 0;
     for (std::uint32_t at = to_u32(word.size()); at != 0;) {
-      margin = std::min(margin, double{steps[at].best} - double{steps[at].runner_up});
+      margin = std::min(
+          margin, static_cast<double>(steps[at].best) - static_cast<double>(steps[at].runner_up));
       const std::uint32_t previous = std::exchange(steps[at].from, next);
       next = std::exchange(at, previous);
     }

@@ -116,7 +116,7 @@ class BertNormalizer final : public Normalizer {
     const Borrowed<TextCopies> copies;
     auto& [cleaned, decomposed] = *copies;
     Rewriter cleaning(text.input(), cleaned, text.tracks_origins());
-    rewrite(cleaning, steps_ & ~(kDecomposing | kAfterNfd));
+    rewrite(cleaning, steps_ & static_cast<unicode::Flags>(~(kDecomposing | kAfterNfd)));
     Rewriter decomposing(cleaning.finish(), decomposed, text.tracks_origins());
     TOKLOAD_TRY(nfd_.apply(decomposing, continues));
     text.restart(decomposing.finish());

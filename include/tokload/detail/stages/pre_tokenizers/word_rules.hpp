@@ -120,14 +120,13 @@ class WordRules {
   };
 
   [[nodiscard]] std::uint32_t word(const Reader& reader) const {
-    using Words = SplitFamily::Words;
-    if (family_.words == Words::Cased) return cased_word(reader);
-    if (family_.words == Words::Phrases) return phrase(reader);
+    if (family_.words == SplitFamily::Words::Cased) return cased_word(reader);
+    if (family_.words == SplitFamily::Words::Phrases) return phrase(reader);
     if (reader.is(0, bit(kLetter))) return reader.skip(0, bit(kLetter));
     const std::uint32_t body = reader.next(0);
     if (!reader.is(body, bit(kLetter)) || reader.is(0, bit(kNewline))) return 0;
-    if (family_.words == Words::Gpt2 && reader.text[0] != ' ') return 0;
-    if (family_.words == Words::DeepSeek && reader.is(0, bit(kPunctuation))) {
+    if (family_.words == SplitFamily::Words::Gpt2 && reader.text[0] != ' ') return 0;
+    if (family_.words == SplitFamily::Words::DeepSeek && reader.is(0, bit(kPunctuation))) {
       return body == 1 && reader.is(body, bit(kAsciiLetter)) ? reader.skip(body, bit(kAsciiLetter))
                                                              : 0;
     }
