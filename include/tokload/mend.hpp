@@ -5,6 +5,8 @@
 //   tokload::convert("Qwen3-8B", tokload::Format::Compiled, "qwen3.tokload").value();
 #pragma once
 
+#include "tokload/detail/support/hide_min_max.inc"
+// Until the last line, min and max are no macros.
 #include "tokload/api/mend.hpp"
 #include "tokload/chat.hpp"
 
@@ -13,3 +15,5 @@
 #include "tokload/detail/mend/convert.hpp"
 #include "tokload/detail/mend/repair.hpp"
 #endif
+
+#include "tokload/detail/support/restore_min_max.inc"

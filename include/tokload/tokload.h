@@ -644,7 +644,10 @@ TOKLOAD_API void tokload_reply_syntax_free(tokload_reply_syntax* syntax);
 #endif /* TOKLOAD_H */
 
 #if defined(TOKLOAD_IMPLEMENTATION) && defined(__cplusplus)
+#include "tokload/detail/support/hide_min_max.inc"
+/* Here, min and max are no macros. */
 #include "tokload/detail/c_api/definitions.hpp"
+#include "tokload/detail/support/restore_min_max.inc"
 #elif defined(TOKLOAD_IMPLEMENTATION)
 #error "Define TOKLOAD_IMPLEMENTATION in a C++ file"
 #endif

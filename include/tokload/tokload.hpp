@@ -5,6 +5,8 @@
 //   std::string text = tokenizer.decode(ids);
 #pragma once
 
+#include "tokload/detail/support/hide_min_max.inc"
+// Until the last line, min and max are no macros.
 #include "tokload/api/decode_stream.hpp"
 #include "tokload/api/incremental_encoder.hpp"
 #include "tokload/api/thread_memory.hpp"
@@ -19,3 +21,5 @@
 #include "tokload/detail/definitions/thread_pool.hpp"
 #include "tokload/detail/definitions/tokenizer.hpp"
 #endif
+
+#include "tokload/detail/support/restore_min_max.inc"

@@ -12,9 +12,9 @@ namespace tokload::TOKLOAD_DETAIL {
 inline std::string environment(const std::string& name) {
 #if defined(_WIN32)
   const std::wstring key(name.begin(), name.end());
-  std::wstring value(::GetEnvironmentVariableW(key.c_str(), nullptr, 0), L'\0');
-  value.resize(
-      ::GetEnvironmentVariableW(key.c_str(), value.data(), static_cast<DWORD>(value.size())));
+  std::wstring value(win32::GetEnvironmentVariableW(key.c_str(), nullptr, 0), L'\0');
+  value.resize(win32::GetEnvironmentVariableW(key.c_str(), value.data(),
+                                              static_cast<win32::Dword>(value.size())));
   return path_to_utf8(value);
 #else
   const char* value = std::getenv(name.c_str());

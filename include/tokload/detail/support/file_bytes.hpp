@@ -12,13 +12,9 @@
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/support/buffer.hpp"
 #include "tokload/detail/support/errors.hpp"
+#include "tokload/detail/support/win32.hpp"
 
-#if defined(_WIN32)
-#if !defined(NOMINMAX)
-#define NOMINMAX
-#endif
-#include <windows.h>
-#else
+#if !defined(_WIN32)
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -64,14 +60,14 @@ inline std::filesystem::path path_from_utf8(std::string_view text) {
 }
 
 #if defined(_WIN32)
-using FileHandle = HANDLE;
+using FileHandle = win32::Handle;
 #else
 using FileHandle = int;
 #endif
 
 TOKLOAD_COLD inline Error last_read_error() {
 #if defined(_WIN32)
-  const int code = static_cast<int>(::GetLastError());
+  const int code = static_cast<int>(win32::GetLastError());
 #else
   const int code = errno;
 #endif
@@ -85,12 +81,13 @@ inline Result<FileBytes> map_file(FileHandle file, std::uint64_t file_size) {
       static_cast<std::size_t>(std::min<std::uint64_t>(file_size, limits::kFileBytes));
   const std::size_t zeros = (0 - size) % kSmallestPage;  // They fill the rest of the last page.
 #if defined(_WIN32)
-  const HANDLE section = ::CreateFileMappingW(file, nullptr, PAGE_READONLY, 0, 0, nullptr);
+  const FileHandle section =
+      win32::CreateFileMappingW(file, nullptr, win32::kPageReadonly, 0, 0, nullptr);
   if (section == nullptr) return last_read_error();
-  const std::unique_ptr<void, decltype(&::CloseHandle)> closer(section, &::CloseHandle);
-  void* start = ::MapViewOfFile(section, FILE_MAP_READ, 0, 0, size);
+  const std::unique_ptr<void, decltype(&win32::CloseHandle)> closer(section, &win32::CloseHandle);
+  void* start = win32::MapViewOfFile(section, win32::kFileMapRead, 0, 0, size);
   if (start == nullptr) return last_read_error();
-  const auto unmap = [](void* at) { ::UnmapViewOfFile(at); };
+  const auto unmap = [](void* at) { win32::UnmapViewOfFile(at); };
 #else
   // Whole pages, so that sanitizers know that the padding belongs to the mapping.
   void* start = ::mmap(nullptr, size + zeros, PROT_READ, MAP_PRIVATE, file, 0);

@@ -85,7 +85,7 @@ class InputFile {
   [[nodiscard]] bool may_have_changed() const;
 
 #if defined(_WIN32)
-  FileHandle handle_ = INVALID_HANDLE_VALUE;
+  FileHandle handle_ = win32::invalid_handle_value();
 #else
   FileHandle handle_ = -1;
   std::time_t opened_at_ = 0, changed_at_ = 0;
@@ -101,27 +101,29 @@ inline Error no_regular_file() { return fail(ErrorCode::Io, {"is not a regular f
 #if defined(_WIN32)
 
 inline InputFile::~InputFile() {
-  if (handle_ != INVALID_HANDLE_VALUE) ::CloseHandle(handle_);
+  if (handle_ != win32::invalid_handle_value()) win32::CloseHandle(handle_);
 }
 
 inline Status InputFile::open(const std::filesystem::path& path, Pipes pipes) {
-  handle_ = ::CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, nullptr,
-                          OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
-  if (handle_ == INVALID_HANDLE_VALUE) return last_read_error();
-  const DWORD type = ::GetFileType(handle_);
-  if (type == FILE_TYPE_PIPE && pipes == Pipes::WaitFor) return {};
-  if (type != FILE_TYPE_DISK) return no_regular_file();
-  LARGE_INTEGER length;
-  if (!::GetFileSizeEx(handle_, &length)) return last_read_error();
-  size_ = static_cast<std::uint64_t>(length.QuadPart);
+  handle_ = win32::CreateFileW(path.c_str(), win32::kGenericRead,
+                               win32::kFileShareRead | win32::kFileShareDelete, nullptr,
+                               win32::kOpenExisting, win32::kFileAttributeNormal, nullptr);
+  if (handle_ == win32::invalid_handle_value()) return last_read_error();
+  const win32::Dword type = win32::GetFileType(handle_);
+  if (type == win32::kFileTypePipe && pipes == Pipes::WaitFor) return {};
+  if (type != win32::kFileTypeDisk) return no_regular_file();
+  std::uint64_t length = 0;
+  if (!win32::GetFileSizeEx(handle_, reinterpret_cast<::_LARGE_INTEGER*>(&length)))
+    return last_read_error();
+  size_ = length;
   return {};
 }
 
 /// Nothing is read twice here, so the offset is always the handle's own.
 inline std::size_t InputFile::read_at(std::size_t /*offset*/, char* to, std::size_t count) {
-  DWORD got = 0;
-  if (!::ReadFile(handle_, to, static_cast<DWORD>(count), &got, nullptr) &&
-      ::GetLastError() != ERROR_BROKEN_PIPE) {
+  win32::Dword got = 0;
+  if (!win32::ReadFile(handle_, to, static_cast<win32::Dword>(count), &got, nullptr) &&
+      win32::GetLastError() != win32::kErrorBrokenPipe) {
     status_ = last_read_error();
   }
   return got;

@@ -62,9 +62,9 @@ inline std::error_code claim_and_rename(const std::filesystem::path& from,
 inline std::error_code rename_if_absent(const std::filesystem::path& from,
                                         const std::filesystem::path& to) {
 #if defined(_WIN32)
-  if (::MoveFileExW(from.c_str(), to.c_str(), 0)) return {};
-  const DWORD code = ::GetLastError();
-  if (code == ERROR_ALREADY_EXISTS || code == ERROR_FILE_EXISTS)
+  if (win32::MoveFileExW(from.c_str(), to.c_str(), 0)) return {};
+  const win32::Dword code = win32::GetLastError();
+  if (code == win32::kErrorAlreadyExists || code == win32::kErrorFileExists)
     return std::make_error_code(std::errc::file_exists);
   return {static_cast<int>(code), std::system_category()};
 #else

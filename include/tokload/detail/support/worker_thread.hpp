@@ -5,13 +5,10 @@
 #include <functional>
 
 #include "tokload/api/config.hpp"
+#include "tokload/detail/support/win32.hpp"
 
 #if defined(_WIN32)
-#if !defined(NOMINMAX)
-#define NOMINMAX
-#endif
 #include <process.h>
-#include <windows.h>
 #else
 #include <pthread.h>
 #include <unistd.h>
@@ -33,7 +30,8 @@ class WorkerThread {
  public:
   explicit WorkerThread(std::function<void()>& work) {
 #if defined(_WIN32)
-    thread_ = reinterpret_cast<HANDLE>(::_beginthreadex(nullptr, 0, &run, &work, 0, nullptr));
+    thread_ =
+        reinterpret_cast<win32::Handle>(::_beginthreadex(nullptr, 0, &run, &work, 0, nullptr));
     has_started_ = thread_ != nullptr;
 #else
     has_started_ = ::pthread_create(&thread_, nullptr, &run, &work) == 0;
@@ -44,8 +42,8 @@ class WorkerThread {
   ~WorkerThread() {
     if (!has_started_) return;
 #if defined(_WIN32)
-    ::WaitForSingleObject(thread_, INFINITE);
-    ::CloseHandle(thread_);
+    win32::WaitForSingleObject(thread_, win32::kInfinite);
+    win32::CloseHandle(thread_);
 #else
     ::pthread_join(thread_, nullptr);
 #endif
@@ -59,7 +57,7 @@ class WorkerThread {
     (*static_cast<std::function<void()>*>(work))();
     return 0;
   }
-  HANDLE thread_;
+  win32::Handle thread_;
 #else
   static void* run(void* work) {
     (*static_cast<std::function<void()>*>(work))();
