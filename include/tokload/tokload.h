@@ -15,7 +15,8 @@
  * How structs grow, so that a compiled program keeps working with a later library:
  * - Options get new fields at their end. They have no padding, so `size` tells which are there.
  * - A struct that the library fills in keeps its size: new fields take the place of its `reserved`.
- *   Only tokload_info and tokload_prompt, which callers never allocate, grow at their end.
+ *   Only those that callers never allocate grow at their end: tokload_info, tokload_prompt,
+ *   tokload_findings and tokload_written.
  * - Any other struct never changes. What is new about it comes as an option or a call.
  */
 #ifndef TOKLOAD_H
@@ -638,6 +639,93 @@ TOKLOAD_API tokload_status tokload_reply_message_json(tokload_reply* reply, tokl
 TOKLOAD_API void tokload_reply_free(tokload_reply* reply);
 TOKLOAD_API void tokload_reply_syntax_free(tokload_reply_syntax* syntax);
 
+/* ---- Checking, repairing and converting ----
+ *
+ * An output appears whole or not at all, and never replaces a file that was read. Every text that
+ * comes back, but for a path, is safe to print. */
+
+enum { TOKLOAD_TO_JSON = 1, TOKLOAD_TO_GGUF, TOKLOAD_TO_COMPILED };
+/* How tokenizer.json lists merges. Old readers take only strings; only pairs can hold a space. */
+enum { TOKLOAD_MERGES_STRINGS_IF_POSSIBLE, TOKLOAD_MERGES_STRINGS, TOKLOAD_MERGES_PAIRS };
+
+typedef struct tokload_convert_options {
+  size_t size;
+  const tokload_load_options* load;
+  tokload_flag force;          /* Replace an output that exists. */
+  tokload_flag allow_lossy;    /* Write even what the target cannot express, and list the losses. */
+  size_t merges;               /* A TOKLOAD_MERGES_ value. */
+  const char* tokenizer_class; /* For the config. By default, the source's where that fits. */
+} tokload_convert_options;
+
+typedef struct tokload_repair_options {
+  size_t size;
+  const tokload_load_options* load;
+  tokload_flag force; /* Replace an output that exists. */
+  const char* from;   /* The tokenizer that a GGUF was made from. By default, the one beside it. */
+  /* Is called on the caller's thread as tensors are copied. false gives up, with TOKLOAD_IO. */
+  bool (*progress)(void* context, uint64_t done_bytes, uint64_t total_bytes);
+  void* progress_context;
+} tokload_repair_options;
+
+/* The call that mends a fault. Its output is the caller's to choose. */
+typedef struct tokload_fix {
+  const char* source;
+  tokload_flag converts;                  /* It is tokload_convert, and not tokload_repair. */
+  size_t target;                          /* What it writes: TOKLOAD_TO_JSON or TOKLOAD_TO_GGUF. */
+  const tokload_convert_options* options; /* Of these, a repair takes only `load`. */
+  size_t reserved[4];
+} tokload_fix;
+
+/* Something that is wrong with a source, or worth knowing. */
+typedef struct tokload_finding {
+  const char* id; /* A stable name, such as "merges-missing". */
+  const char* file;
+  const char* what;
+  const char* consequence;
+  const char* remedy;      /* What to do, in words; or empty. */
+  const tokload_fix* fix;  /* NULL if no call can mend it with what has been given. */
+  tokload_flag is_problem; /* It would break a load, or change ids, in a common runtime. */
+  /* The remedy asks for the option `pattern`, or `from`. If both are set, either will do. */
+  tokload_flag needs_pattern, needs_from;
+  size_t reserved[3];
+} tokload_finding;
+
+typedef struct tokload_findings {
+  const tokload_finding* data; /* Problems first. */
+  size_t size;
+  size_t problem_count;
+} tokload_findings;
+
+typedef struct tokload_strings {
+  const char* const* data;
+  size_t size;
+} tokload_strings;
+
+/* What a repair or a conversion did. */
+typedef struct tokload_written {
+  tokload_strings files;
+  tokload_strings changes; /* What was mended. */
+  tokload_strings losses;  /* What the target cannot express, with `allow_lossy`. */
+  tokload_strings notes;
+} tokload_written;
+
+/* Finds the faults of a file, or of the files in a folder. A source that does not load is a
+ * finding: the call fails only if it is absent, or an option is wrong. */
+TOKLOAD_API tokload_status tokload_check(const char* source, const tokload_load_options* options,
+                                         const tokload_findings** findings);
+/* Writes a copy of a GGUF with its problems mended, or fails if the right value for one is not
+ * proven. Any other source becomes mended JSON files in the folder `output`. In this call and the
+ * next, `written` may be NULL. */
+TOKLOAD_API tokload_status tokload_repair(const char* source, const char* output,
+                                          const tokload_repair_options* options,
+                                          const tokload_written** written);
+/* Writes `source` as a TOKLOAD_TO_ format, once it is shown that `output` will load as it does. */
+TOKLOAD_API tokload_status tokload_convert(const char* source, size_t target, const char* output,
+                                           const tokload_convert_options* options,
+                                           const tokload_written** written);
+TOKLOAD_API void tokload_findings_free(const tokload_findings* findings);
+TOKLOAD_API void tokload_written_free(const tokload_written* written);
+
 #ifdef __cplusplus
 }
 #endif
@@ -647,6 +735,7 @@ TOKLOAD_API void tokload_reply_syntax_free(tokload_reply_syntax* syntax);
 #include "tokload/detail/support/hide_min_max.inc"
 /* Here, min and max are no macros. */
 #include "tokload/detail/c_api/definitions.hpp"
+#include "tokload/detail/c_api/mend.hpp"
 #include "tokload/detail/support/restore_min_max.inc"
 #elif defined(TOKLOAD_IMPLEMENTATION)
 #error "Define TOKLOAD_IMPLEMENTATION in a C++ file"

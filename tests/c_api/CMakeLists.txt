@@ -8,6 +8,12 @@ tokload_enable_warnings(tokload_c_tests)
 if(NOT MINGW)
   add_test(NAME c_api COMMAND tokload_c_tests "${PROJECT_SOURCE_DIR}/examples/tokenizer")
 endif()
+# That program neither checks, repairs nor converts, so it must not have linked their code.
+if(CMAKE_NM)
+  add_test(NAME c_api_without_mend COMMAND "${CMAKE_NM}" $<TARGET_FILE:tokload_c_tests>)
+  set_tests_properties(c_api_without_mend PROPERTIES PASS_REGULAR_EXPRESSION tokload_encode
+                       FAIL_REGULAR_EXPRESSION "tokload_check|6repairE")
+endif()
 
 # The example, on the shared library. Linked as C++, to get the same sanitizers.
 add_executable(example_hello_c ../../examples/hello.c)

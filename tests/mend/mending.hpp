@@ -25,4 +25,13 @@ inline void check_error(const tokload::Result<tokload::Written>& result, std::st
   CHECK(contains(message, words));
 }
 
+/// A model whose one tensor is the embeddings, with `data` for its bytes.
+inline std::string with_embeddings(const Gguf& pairs, std::uint64_t rows, const std::string& data,
+                                   std::size_t alignment = 32) {
+  std::string file = pairs.bytes(3, 1) + Gguf::string("token_embd.weight") +
+                     Gguf::raw<std::uint32_t>(2) + Gguf::raw<std::uint64_t>(8) + Gguf::raw(rows) +
+                     Gguf::raw<std::uint32_t>(0) + Gguf::raw<std::uint64_t>(0);
+  return file.append((0 - file.size()) % alignment, '\0') + data;
+}
+
 }  // namespace testing

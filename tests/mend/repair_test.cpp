@@ -28,15 +28,6 @@ Gguf with_tokens(const std::string& case_name, const Edit& edit) {
   return Gguf(builder.write());
 }
 
-/// A model whose one tensor is the embeddings, with `data` for its bytes.
-std::string with_embeddings(const Gguf& pairs, std::uint64_t rows, const std::string& data,
-                            std::size_t alignment = 32) {
-  std::string file = pairs.bytes(3, 1) + Gguf::string("token_embd.weight") +
-                     Gguf::raw<std::uint32_t>(2) + Gguf::raw<std::uint64_t>(8) + Gguf::raw(rows) +
-                     Gguf::raw<std::uint32_t>(0) + Gguf::raw<std::uint64_t>(0);
-  return file.append((0 - file.size()) % alignment, '\0') + data;
-}
-
 /// Checks that the faults are found, and are gone after the repair. Returns the new file.
 std::string repaired(const std::string& bytes, const std::string& faults,
                      const RepairOptions& options = {}) {

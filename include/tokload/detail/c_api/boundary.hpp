@@ -155,11 +155,4 @@ inline Result<OffsetUnit> offset_unit_of(std::size_t given) {
   return static_cast<OffsetUnit>(given);
 }
 
-extern "C" {
-
-TOKLOAD_API const char* tokload_last_error() { return last_error; }
-TOKLOAD_API const char* tokload_version() { return TOKLOAD_VERSION; }
-TOKLOAD_API void tokload_release_thread_memory() { release_thread_memory(); }
-
-}  // extern "C"
 }  // namespace tokload::TOKLOAD_DETAIL::c_api

@@ -1,5 +1,6 @@
-// The functions of tokload.h, for one translation unit. They use only the public C++ API.
-// Having C linkage, each is the function that tokload.h declares, whichever namespace defines it.
+// The functions of tokload.h but those of mend.hpp, for one translation unit. They use only the
+// public C++ API. Having C linkage, each is the function that tokload.h declares, whichever
+// namespace defines it.
 #pragma once
 
 #include "tokload/detail/c_api/chat.hpp"

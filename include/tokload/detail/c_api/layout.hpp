@@ -14,7 +14,8 @@ template <class Struct>
 inline constexpr bool kGrowsAtItsEnd = std::has_unique_object_representations_v<Struct>;
 
 // read_options asserts the same of every struct of options.
-static_assert(kGrowsAtItsEnd<tokload_info> && kGrowsAtItsEnd<tokload_prompt>);
+static_assert(kGrowsAtItsEnd<tokload_info> && kGrowsAtItsEnd<tokload_prompt> &&
+              kGrowsAtItsEnd<tokload_findings> && kGrowsAtItsEnd<tokload_written>);
 
 /// Whether a struct has the size of so many words and further bytes, whatever a word's size is.
 template <class Struct>
@@ -33,6 +34,7 @@ static_assert(has_size<tokload_added_token>(2, 24));
 static_assert(has_size<tokload_chat_source>(5));
 static_assert(has_size<tokload_named_token>(1, 16));
 static_assert(has_size<tokload_chat_support>(0, 32));
+static_assert(has_size<tokload_fix>(8) && has_size<tokload_finding>(12));
 static_assert(offsetof(tokload_info, truncation) == 13 * sizeof(std::size_t) + 128 + 16);
 
 // Those that never change.
@@ -43,7 +45,8 @@ static_assert(has_size<tokload_text>(2) && has_size<tokload_ids>(2) && has_size<
               has_size<tokload_named_tokens>(2) && has_size<tokload_origin>(2) &&
               has_size<tokload_chunk>(3));
 static_assert(has_size<tokload_words>(2) && has_size<tokload_word_input>(5) &&
-              has_size<tokload_shape>(2) && has_size<tokload_tensor>(4));
+              has_size<tokload_shape>(2) && has_size<tokload_tensor>(4) &&
+              has_size<tokload_strings>(2));
 
 /// Some of them have padding, in which a new field would not change the size. It would fail here.
 inline void name_every_field() {

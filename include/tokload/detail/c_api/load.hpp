@@ -1,28 +1,16 @@
 #pragma once
 
 #include "tokload/detail/c_api/handle.hpp"
+#include "tokload/detail/c_api/load_options.hpp"
 #include "tokload/detail/support/file_bytes.hpp"
 
 namespace tokload::TOKLOAD_DETAIL::c_api {
 
-TOKLOAD_COLD inline Result<LoadOptions> from_c(const tokload_load_options* from) {
-  TOKLOAD_ASSIGN(const tokload_load_options given, read_options(from));
-  if (!are_given(given.special_tokens, given.special_token_count))
-    return null_option("special_tokens");
-  LoadOptions options;
-  if (given.pattern != nullptr) options.pattern = given.pattern;
-  if (given.normalizer != nullptr) options.normalizer = given.normalizer;
-  for (std::size_t at = 0; at < given.special_token_count; ++at) {
-    const tokload_special_token& token = given.special_tokens[at];
-    options.special_tokens.push_back({std::string(view_of(token.content)), token.id});
-  }
-  options.model_vocab_size = given.model_vocab_size;
-  options.borrow_bytes = given.borrow_bytes != 0;
-  options.map_files = given.map_files != 0;
-  return options;
-}
-
 extern "C" {
+
+TOKLOAD_API const char* tokload_last_error() { return last_error; }
+TOKLOAD_API const char* tokload_version() { return TOKLOAD_VERSION; }
+TOKLOAD_API void tokload_release_thread_memory() { release_thread_memory(); }
 
 TOKLOAD_API tokload_status tokload_load(const char* path, const tokload_load_options* options,
                                         tokload_tokenizer** tokenizer) {
