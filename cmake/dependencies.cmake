@@ -2,10 +2,13 @@
 # Each is looked for in a macro, so that its targets are visible to the caller.
 include(FetchContent)
 
-function(tokload_fetch name repository tag sha256)
-  message(STATUS "tokload: ${name} is absent or too old; fetching ${tag}")
-  FetchContent_Declare(${name} URL "https://github.com/${repository}/archive/${tag}.tar.gz"
-                       URL_HASH SHA256=${sha256})
+# vendor.cmake takes the same release.
+set(tokload_simdjson_url https://github.com/simdjson/simdjson/archive/v4.6.11.tar.gz)
+set(tokload_simdjson_sha256 61d948fc24f0d793829ad658058e7597d064988a89b4607ea02e401a82df98ff)
+
+function(tokload_fetch name url sha256)
+  message(STATUS "tokload: ${name} is absent or too old; fetching ${url}")
+  FetchContent_Declare(${name} URL ${url} URL_HASH SHA256=${sha256})
   set(CMAKE_POSITION_INDEPENDENT_CODE ON) # It may end up in libtokload.
   FetchContent_MakeAvailable(${name})
   # Its warnings are not ours.
@@ -29,28 +32,27 @@ macro(tokload_find_at_least name minimum)
 endmacro()
 
 # Provides the target NAME::NAME, unless the including project already has.
-macro(tokload_require name minimum repository tag sha256)
+macro(tokload_require name minimum url sha256)
   if(NOT TARGET ${name}::${name})
     tokload_find_at_least(${name} ${minimum})
   endif()
   if(NOT TARGET ${name}::${name})
-    tokload_fetch(${name} ${repository} ${tag} ${sha256})
+    tokload_fetch(${name} ${url} ${sha256})
   endif()
 endmacro()
 
 macro(tokload_require_simdjson)
   set(SIMDJSON_INSTALL ${TOKLOAD_INSTALL}) # If it is fetched, our package needs it too.
-  tokload_require(simdjson 3.0 simdjson/simdjson v4.6.11
-                  61d948fc24f0d793829ad658058e7597d064988a89b4607ea02e401a82df98ff)
+  tokload_require(simdjson 3.0 ${tokload_simdjson_url} ${tokload_simdjson_sha256})
 endmacro()
 
 macro(tokload_require_cli11)
-  tokload_require(CLI11 2.1 CLIUtils/CLI11 v2.7.2
+  tokload_require(CLI11 2.1 https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
                   46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)
 endmacro()
 
 macro(tokload_require_catch2)
-  tokload_require(Catch2 2.13.5 catchorg/Catch2 v3.16.0
+  tokload_require(Catch2 2.13.5 https://github.com/catchorg/Catch2/archive/v3.16.0.tar.gz
                   0957cae5821b17ce07f0833aaa52b5137643a8382203221f363a8303c109af34)
 endmacro()
 

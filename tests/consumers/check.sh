@@ -79,13 +79,33 @@ from_source() {
   echo "ok: add_subdirectory"
 }
 
+# vendor FOLDER [CMAKE_OPTION...]
+vendor() { cmake -DOUTPUT="$1" "${@:2}" -P tokload/cmake/vendor.cmake >log 2>&1; }
+
+# The folder is the same from a checkout of simdjson and from a download, which must be the right one.
+vendor_both_ways() {
+  vendor vendor -DSIMDJSON="$SIMDJSON_SOURCE" || fail "$(cat log)"
+  cmp vendor/tokload/LICENSE tokload/LICENSE
+  cmp vendor/simdjson.LICENSE "$SIMDJSON_SOURCE/LICENSE"
+
+  tar -C "$SIMDJSON_SOURCE" -czf simdjson.tar.gz --transform 's,^,top/,' singleheader LICENSE
+  local url=file://$work/simdjson.tar.gz hash
+  ! vendor fetched -DSIMDJSON="$url" || fail "an archive with a wrong checksum was taken"
+  grep -q SHA-256 log && [[ -z $(ls -A fetched) ]] || fail "$(cat log)"
+  read -r hash _ < <(sha256sum simdjson.tar.gz)
+  vendor fetched -DSIMDJSON="$url" -DSIMDJSON_SHA256="$hash" || fail "$(cat log)"
+  diff -r vendor fetched
+  echo "ok: vendoring"
+}
+
 # In compile-once mode, without exceptions: one unit has the code, and C and C++ programs link it.
 single_header() {
-  cmake -DOUTPUT=vendor/tokload -P tokload/cmake/single_header.cmake >/dev/null
-  cp "$SIMDJSON_SOURCE"/singleheader/simdjson.{h,cpp} vendor
+  vendor_both_ways
   printf '#define TOKLOAD_IMPLEMENTATION\n#include "tokload/tokload.h"\n' >code.cpp
   local cxx=(c++ -std=c++17 -Ivendor -DTOKLOAD_COMPILE_ONCE)
-  "${cxx[@]}" -fno-exceptions -fno-rtti -c code.cpp vendor/simdjson.cpp
+  local strict=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wsign-conversion -Wdouble-promotion
+    -Wnull-dereference -Wformat=2 -Werror)
+  "${cxx[@]}" "${strict[@]}" -fno-exceptions -fno-rtti -c code.cpp vendor/simdjson.cpp
   cc -std=c99 -Ivendor -c hello.c
   c++ hello.o code.o simdjson.o -o hello
   expect "the single header, from C" ./hello "$source"
