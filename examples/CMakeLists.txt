@@ -27,11 +27,6 @@ if(TOKLOAD_ONNXRUNTIME_HEADERS AND TOKLOAD_ONNXRUNTIME_LIBRARY)
   target_link_libraries(example_embed PRIVATE "${TOKLOAD_ONNXRUNTIME_LIBRARY}")
 endif()
 
-include(../cmake/snippets.cmake)
-tokload_compile_snippets(readme_snippets "${PROJECT_SOURCE_DIR}/README.md")
-tokload_compile_snippets(api_snippets "${PROJECT_SOURCE_DIR}/docs/api.md")
-tokload_compile_snippets(chunk_snippets "${PROJECT_SOURCE_DIR}/docs/chunks.md")
-tokload_compile_snippets(tensor_snippets "${PROJECT_SOURCE_DIR}/docs/tensors.md")
 add_example(chat "2 messages, 2 ends of turn")
 
 add_example(engine "\"content\": \"The next boat leaves at 10:30.\"}, \"finish_reason\": \"stop\"")

@@ -1,4 +1,5 @@
 # The Python package as pip installs it: its tests, its stubs, and the patch under transformers 4.
+# pytest also checks the snippets of every page, with the command that the package carries.
 # The library has the compiler and the flags of the hub step, so ccache has its objects already.
 export CXX=${CXX:-c++} PYTHONPATH=$TOKLOAD_CI_OUT/site-packages
 rm -rf "$PYTHONPATH"

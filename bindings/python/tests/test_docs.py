@@ -2,27 +2,12 @@
 
 import ast
 import re
-import shutil
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 import tokload
 from tokload import Tokenizer
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_snippets(
-    page: str, root: Path, example: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    shutil.copytree(example, tmp_path / "Qwen/Qwen3-8B")  # A path comes before a Hub id.
-    monkeypatch.chdir(tmp_path)
-    snippets = re.findall(r"```python\n(.*?)```", (root / page).read_text("utf-8"), re.DOTALL)
-    assert snippets
-    names: dict[str, Any] = {}
-    for snippet in snippets:
-        exec(snippet, names)
 
 
 def test_each_call_has_the_keywords_of_its_stub(tokenizer: Tokenizer, root: Path) -> None:
