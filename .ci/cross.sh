@@ -14,6 +14,6 @@ cmake -S . -B "$folder" --log-level=WARNING --no-warn-unused-cli \
   -DCMAKE_DISABLE_FIND_PACKAGE_simdjson=ON -DFETCHCONTENT_SOURCE_DIR_SIMDJSON="$SIMDJSON_SOURCE" \
   -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DCatch2_DIR="$folder/catch2/lib/cmake/Catch2" \
   -DTOKLOAD_CHECKED=ON -DTOKLOAD_WITH_RE2=OFF -DTOKLOAD_BUILD_CLI=OFF -DTOKLOAD_BUILD_EXAMPLES=OFF -DTOKLOAD_WERROR=ON \
-  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|stages/(models|normalizers|pre_tokenizers)/|support/)'
+  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|stages/(models|normalizers|pre_tokenizers)/|support/|java/)'
 cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
 ctest --test-dir "$folder" --output-on-failure
