@@ -45,5 +45,5 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: cmake --preset android
+      - run: cmake --preset android -DTOKLOAD_BUILD_JAVA=ON
       - run: cmake --build --preset android --parallel 4
