@@ -78,6 +78,17 @@ TEST_CASE("special tokens and the model's size apply to every format") {
   }
 }
 
+TEST_CASE("a special token may move to the id of one that was added after it") {
+  Files files = files_of("tiktoken-pattern-unknown");
+  files["added_tokens.json"] = R"({"<first>": 516, "<second>": 517})";
+  LoadOptions options;
+  options.pattern = "gpt-2";
+  options.special_tokens = {{"<first>", 517}};
+  const Tokenizer tokenizer = load(files, options).value();
+  CHECK(tokenizer.find("<first>") == 517);
+  CHECK(tokenizer.find("<second>") == kNoToken);
+}
+
 TEST_CASE("bytes are borrowed only from a compiled file in memory, and mapped only from disk") {
   LoadOptions borrows, maps;
   borrows.borrow_bytes = maps.map_files = true;

@@ -39,12 +39,15 @@ inline std::size_t first_new_id(const Spec& spec, const std::vector<TokenRequest
   return next;
 }
 
-/// Of tokens that share an id, keeps the one added last. Every id is below `id_count`.
-inline void drop_renamed(std::vector<AddedToken>& tokens, std::size_t id_count) {
+/// Of tokens that share an id, keeps the one that got it last. `numbered` has the places of those
+/// that just got their ids, in that order. Every id is below `id_count`.
+inline void drop_renamed(std::vector<AddedToken>& tokens, const Buffer<std::uint32_t>& numbered,
+                         std::size_t id_count) {
   Buffer<std::uint32_t> last(id_count, 0);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     last[static_cast<std::size_t>(tokens[at].id)] = to_u32(at);
   }
+  for (const std::uint32_t at : numbered) last[static_cast<std::size_t>(tokens[at].id)] = at;
   std::size_t kept = 0;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (last[static_cast<std::size_t>(tokens[at].id)] == at) std::swap(tokens[kept++], tokens[at]);
@@ -78,6 +81,7 @@ TOKLOAD_NOINLINE inline Status add_tokens(Spec& spec, std::vector<TokenRequest> 
 
   std::size_t next_id = adding::first_new_id(spec, requests);
   bool any_stated = false;
+  Buffer<std::uint32_t> numbered;
   tokens.reserve(tokens.size() + requests.size());
   for (TokenRequest& request : requests) {
     std::uint32_t& place = place_of(at++);
@@ -93,8 +97,10 @@ TOKLOAD_NOINLINE inline Status add_tokens(Spec& spec, std::vector<TokenRequest> 
                   {"the added token ", quote(request.content), " needs an id from 0 below ",
                    limits::kTokens, " and at most ", limits::kTokenBytes, " bytes"});
     }
+    if (place != kNew && tokens[place].id != request.id) numbered.push_back(place);
     if (place == kNew) {
       place = to_u32(tokens.size());
+      numbered.push_back(place);
       tokens.push_back(std::move(request));
     } else if (request.sets_flags) {
       request.special |= tokens[place].special;
@@ -103,7 +109,7 @@ TOKLOAD_NOINLINE inline Status add_tokens(Spec& spec, std::vector<TokenRequest> 
       tokens[place].id = request.id;
     }
   }
-  if (any_stated) adding::drop_renamed(tokens, spec.vocab_size());
+  if (any_stated) adding::drop_renamed(tokens, numbered, spec.vocab_size());
   return {};
 }
 
