@@ -20,6 +20,16 @@ TEST_CASE("a tokenizer.bin that is cut off is refused") {
                 {"cut off", "259 tokens"});
 }
 
+TEST_CASE("ExecuTorch's tokenizer.bin is held to its header") {
+  const std::string pieces = files_of("llama2c-trained").at("tokenizer.bin");
+  const auto with_header = [&](std::uint32_t size, std::uint32_t bos, std::uint32_t eos) {
+    return load({{"tokenizer.bin", Gguf::raw(size) + Gguf::raw(bos) + Gguf::raw(eos) + pieces}});
+  };
+  CHECK(with_header(500, 1, 2).value().info().vocab_size == 500);
+  check_refusal(with_header(512, 1, 2), {"cut off", "500 of 512"});
+  check_refusal(with_header(500, 2, 1), {"BOS and EOS"});
+}
+
 TEST_CASE("Llama 2's tokenizer.bin gives the ids of its SentencePiece model", "[real]") {
   const Tokenizer source =
       load({{"model", read_file(real_data() / "models/llama2/tokenizer.model")}}).value();

@@ -79,6 +79,11 @@ inline bool is_llama2c(std::string_view bytes) {
   return bytes.size() > 2 && starts_with(bytes.substr(2), kAfterLowBytes);
 }
 
+/// ExecuTorch puts three more numbers in front: the count of tokens, and the ids of BOS and EOS.
+inline bool is_executorch_llama2c(std::string_view bytes) {
+  return bytes.size() > 12 && is_llama2c(bytes.substr(12));
+}
+
 inline bool is_web_page(std::string_view text) {
   std::string start(text.substr(0, 9));
   for (char& letter : start) letter = static_cast<char>(letter | 0x20);
@@ -136,7 +141,8 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
   if (starts_with(bytes, "GGUF")) return FileKind::Gguf;
   if (starts_with(bytes, kCompiledMagic)) return FileKind::Compiled;
   if (sniffing::is_sentencepiece(bytes)) return FileKind::SentencePiece;
-  if (sniffing::is_llama2c(bytes)) return FileKind::Llama2c;
+  if (sniffing::is_llama2c(bytes) || sniffing::is_executorch_llama2c(bytes))
+    return FileKind::Llama2c;
   if (is_safetensors(bytes)) return FileKind::Weights;
   for (const std::string_view magic : {"PK\3\4"sv, "\x80\2"sv, "\x80\4"sv, "\x89HDF"sv,
                                        "\x93NUMPY"sv, "tjgg"sv, "lmgg"sv, "fmgg"sv}) {

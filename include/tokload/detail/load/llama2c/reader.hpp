@@ -1,5 +1,6 @@
 // Reads llama2.c's tokenizer.bin: the length of the longest token, and then the score, the length
 // and the text of each piece of a SentencePiece model. All else about that model is lost.
+// ExecuTorch's files of that name have a longer header.
 #pragma once
 
 #include <cmath>
@@ -9,6 +10,7 @@
 
 #include "tokload/detail/load/common/source.hpp"
 #include "tokload/detail/load/common/vocabulary_builder.hpp"
+#include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/load/families/usual_framing.hpp"
 #include "tokload/detail/load/gguf/metadata.hpp"
 #include "tokload/detail/load/infer/piece_scores.hpp"
@@ -36,6 +38,12 @@ inline Status add_piece(std::string_view text, unsigned& bare_bytes, VocabularyB
 inline Result<spec::Vocabulary> read_pieces(std::string_view bytes) {
   VocabularyBuilder builder(bytes.size() / 13, bytes.size() * 2 / 3);
   gguf::Cursor cursor(bytes);
+  std::uint32_t stated_size = 0;
+  if (sniffing::is_executorch_llama2c(bytes)) {
+    stated_size = cursor.number<std::uint32_t>();
+    if (cursor.number<std::uint32_t>() != 1 || cursor.number<std::uint32_t>() != 2)
+      return fail(ErrorCode::Unsupported, {"has other ids than 1 and 2 for BOS and EOS"});
+  }
   cursor.number<std::uint32_t>();
   unsigned bare_bytes = 0;
   while (!cursor.rest().empty()) {
@@ -46,6 +54,9 @@ inline Result<spec::Vocabulary> read_pieces(std::string_view bytes) {
     builder.push_score(score);
     TOKLOAD_TRY(add_piece(text, bare_bytes, builder));
   }
+  if (builder.size() < stated_size)
+    return fail(ErrorCode::Malformed,
+                {"is cut off at token ", builder.size(), " of ", stated_size});
   return std::move(builder).finish();
 }
 
@@ -77,8 +88,10 @@ TOKLOAD_COLD inline Status read_llama2c(const Source& source, Spec& spec) {
   if (has_log_probabilities(vocabulary))
     spec.model = spec::Unigram{spec::Unigram::Dialect::SentencePiece, spec.roles.unk, has_bytes};
   // Llama 2 keeps runs of spaces. The models that llama2.c trains do not, and so learn none.
+  // ExecuTorch keeps them for every model.
   spec::SentencePieceNormalizer normalizer;
   normalizer.remove_extra_whitespaces =
+      !sniffing::is_executorch_llama2c(source.file.bytes) &&
       vocabulary.find(concat({utf8::kSpaceMark, utf8::kSpaceMark})) == kNoToken;
   if (normalizer.remove_extra_whitespaces)
     spec.notes.emplace_back("Extra spaces are removed, as no token is a run of spaces.");
