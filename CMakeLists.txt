@@ -59,6 +59,7 @@ target_link_libraries(tokload_static PUBLIC tokload::tokload)
 target_compile_definitions(tokload_static PUBLIC TOKLOAD_COMPILE_ONCE)
 tokload_enable_header_warnings(tokload_static)
 include(cmake/c_library.cmake)
+include(cmake/adapters.cmake)
 
 if(TOKLOAD_BUILD_TESTS)
   enable_testing()

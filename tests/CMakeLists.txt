@@ -7,26 +7,45 @@ tokload_find_module(llama_target llama)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 list(FILTER sources INCLUDE REGEX "${TOKLOAD_TEST_FILES}")
 
-# Leaves out the tests in a folder, which ctest then lists as not run.
-macro(leave_out name folder)
-  list(FILTER sources EXCLUDE REGEX "^${folder}/")
+# Leaves out the tests whose paths have this start, which ctest then lists as not run.
+macro(leave_out name start)
+  list(FILTER sources EXCLUDE REGEX "^${start}")
   add_test(NAME ${name} COMMAND tokload_tests)
   set_tests_properties(${name} PROPERTIES DISABLED ON)
 endmacro()
 if(NOT sentencepiece_target)
-  leave_out(beside_libsentencepiece load/sentencepiece)
+  leave_out(beside_libsentencepiece load/sentencepiece/)
 endif()
 if(NOT llama_target)
-  leave_out(beside_libllama llama)
+  leave_out(beside_libllama adapters/llama)
+endif()
+# ExecuTorch and tokenizers-cpp each have a tokenizers::Tokenizer, so they cannot share a program.
+find_path(TOKLOAD_EXECUTORCH_HEADERS pytorch/tokenizers/tokenizer.h)
+if(NOT TOKLOAD_EXECUTORCH_HEADERS)
+  leave_out(executorch adapters/executorch)
+elseif(adapters/executorch_test.cpp IN_LIST sources)
+  list(REMOVE_ITEM sources adapters/executorch_test.cpp)
+  tokload_add_program(tokload_executorch_tests main.cpp testing.cpp adapters/executorch_test.cpp)
+  target_include_directories(tokload_executorch_tests PRIVATE .)
+  target_include_directories(tokload_executorch_tests SYSTEM PRIVATE
+                             "${TOKLOAD_EXECUTORCH_HEADERS}")
+  target_link_libraries(tokload_executorch_tests PRIVATE Catch2::Catch2 tokload::executorch)
+  target_compile_definitions(tokload_executorch_tests PRIVATE
+                             TOKLOAD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  if(NOT MSVC)
+    target_compile_options(tokload_executorch_tests PRIVATE -O0)
+  endif()
+  add_test(NAME executorch COMMAND tokload_executorch_tests)
 endif()
 # The command's tests start it through a POSIX shell.
 if(NOT TARGET tokload_cli OR NOT UNIX OR CMAKE_CROSSCOMPILING)
-  leave_out(command cli)
+  leave_out(command cli/)
 endif()
 
 tokload_add_program(tokload_tests main.cpp testing.cpp ${sources})
 target_include_directories(tokload_tests PRIVATE .)
-target_link_libraries(tokload_tests PRIVATE Catch2::Catch2 ${sentencepiece_target} ${llama_target})
+target_link_libraries(tokload_tests PRIVATE Catch2::Catch2 ${sentencepiece_target} ${llama_target}
+                      tokload::tokenizers_cpp tokload::llama)
 target_compile_definitions(tokload_tests PRIVATE
                            TOKLOAD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 if(TARGET tokload_cli)

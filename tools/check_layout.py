@@ -19,7 +19,7 @@ LAYERS = [
 # What public types are made of, and so all that api/ may include of detail/.
 UNDER_THE_API = {"support/hints.hpp", "decode/stream_state.hpp"}
 # Folders of tests whose subject is no header.
-OTHER_TESTS = {"cli", "java", "llama"}
+OTHER_TESTS = {"adapters", "cli", "java"}
 
 
 def included_details(header: Path) -> list[str]:

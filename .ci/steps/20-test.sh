@@ -1,4 +1,6 @@
 # The README's commands, with warnings as errors, and the acceptance cases where they are present.
+CMAKE_INCLUDE_PATH=$(.ci/executorch_headers.sh)
+export CMAKE_INCLUDE_PATH
 tools/test.sh -DTOKLOAD_WERROR=ON
 tools/try.sh
 [[ -n ${TOKLOAD_TEST_DATA:-} ]] || skip_part "published tokenizers, without TOKLOAD_TEST_DATA"

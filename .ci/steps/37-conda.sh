@@ -7,7 +7,7 @@ prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tokload-ci/conda
 . .ci/variant.sh
 test_variant conda -O0 "~[real]" -DCMAKE_PREFIX_PATH="$prefix" -DTOKLOAD_BUILD_CLI=OFF \
   -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib" \
-  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|llama/|regex/regex|support/json)'
+  -DTOKLOAD_TEST_FILES='^(api/tokenizer/(cases|recorded)|adapters/llama|regex/regex|support/json)'
 grep -q "^simdjson_DIR.*=$prefix" "$TOKLOAD_CI_OUT/conda/CMakeCache.txt"
 grep -q "^re2_DIR.*=$prefix" "$TOKLOAD_CI_OUT/conda/CMakeCache.txt"
 if [[ -n ${TOKLOAD_TEST_DATA:-} ]]; then

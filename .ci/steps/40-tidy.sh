@@ -6,14 +6,16 @@ clang-tidy --quiet --config-file=.clang-tidy "$unit" -- -std=c++17 -I. -Iinclude
   -DTOKLOAD_API=inline # The C functions are defined in headers on purpose.
 
 # The tests likewise, less the checks that object to Catch2's macros and to fixed seeds, or that
-# only matter for speed. Those that need libllama are left out.
+# only matter for speed. Those that need libllama are left out, and ExecuTorch's have a unit apart.
 unit=$TOKLOAD_CI_OUT/tests.cpp
-git ls-files 'tests/*_test.cpp' tests/testing.cpp ':!tests/llama' | sed 's/.*/#include "&"/' >"$unit"
-tidy=(clang-tidy --quiet --config-file=.clang-tidy --header-filter='(tests|bench|examples)/'
+git ls-files 'tests/*_test.cpp' tests/testing.cpp ':!tests/adapters/llama*' \
+  ':!tests/adapters/executorch*' | sed 's/.*/#include "&"/' >"$unit"
+tidy=(clang-tidy --quiet --config-file=.clang-tidy --header-filter='(tests|bench|examples|adapters)/'
   --checks='-bugprone-chained-comparison,-bugprone-command-processor,-bugprone-random-generator-seed,-performance-*,-readability-container-size-empty')
-flags=(-std=c++17 -I. -Iinclude -Itests -DTOKLOAD_COMPILE_ONCE -DTOKLOAD_WITH_RE2=1
-  -DTOKLOAD_FIXTURES='""' -DTOKLOAD_COMMAND='""')
-"${tidy[@]}" "$unit" $(git ls-files {tests/fuzz,bench,examples}/'*.cpp' ':!examples/embed.cpp') \
+flags=(-std=c++17 -I. -Iinclude -Itests -Iadapters -DTOKLOAD_COMPILE_ONCE -DTOKLOAD_WITH_RE2=1
+  -DTOKLOAD_FIXTURES='""' -DTOKLOAD_COMMAND='""' -isystem "$(.ci/executorch_headers.sh)")
+"${tidy[@]}" "$unit" tests/adapters/executorch_test.cpp \
+  $(git ls-files {tests/fuzz,bench,examples}/'*.cpp' ':!examples/embed.cpp') \
   -- "${flags[@]}"
 
 # The Python binding, as one unit. Python's and nanobind's macros are not ours to mend.

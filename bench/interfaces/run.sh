@@ -20,6 +20,8 @@ if [[ -f $build/java/tokload.jar ]]; then
   java -Djava.library.path="$build/java" -cp "$build/java/tokload.jar" \
     "$root/bench/interfaces/java/Calls.java" "$@"
 fi
+"$build/bin/bench_adapters" "$@"
+[[ ! -x $build/bin/bench_executorch ]] || "$build/bin/bench_executorch" "$@"
 if command -v swift >/dev/null; then
   swift run --quiet -c release --package-path "$root/bench/interfaces/swift" \
     --scratch-path "$build/swift-calls" calls "$@"

@@ -57,6 +57,7 @@ installed() {
   consume cpp static -DCMAKE_PREFIX_PATH="$work/moved"
   consume c c -DCMAKE_PREFIX_PATH="$work/moved"
   consume c c_static -DCMAKE_PREFIX_PATH="$work/moved"
+  consume adapter tokenizers_cpp -DCMAKE_PREFIX_PATH="$work/moved"
   consume cpp tokload -Dtokload_ROOT="$work/archive"
 
   local shared flags
@@ -111,6 +112,9 @@ single_header() {
   expect "the single header, from C" ./hello "$source"
   "${cxx[@]}" hello.cpp code.o simdjson.o -o hello
   expect "the single header, from C++" ./hello "$source"
+  "${cxx[@]}" "${strict[@]}" -fno-exceptions -Ivendor/tokload/adapters adapter/hello.cpp code.o \
+    simdjson.o -o hello
+  expect "a vendored adapter" ./hello "$source"
   "${cxx[@]}" chat.cpp code.o simdjson.o -o chat
   ./chat "$root/examples/tokenizer" >/dev/null
 

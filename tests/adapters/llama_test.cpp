@@ -1,13 +1,16 @@
-// examples/llama_adapter.hpp beside libllama, on the GGUFs in $TOKLOAD_TEST_DATA/models/gguf-*.
+// The adapter beside libllama, on the GGUFs in $TOKLOAD_TEST_DATA/models/gguf-*.
 #include <llama.h>
 
-#include "../../examples/llama_adapter.hpp"
+#include <tokload_llama.hpp>
+
 #include "testing.hpp"
 
-namespace adapter_test {
+namespace llama_test {
 
 namespace fs = std::filesystem;
 using Ids = std::vector<std::int32_t>;
+using tokload::adapters::kLlamaFailed;
+using tokload::adapters::LlamaVocab;
 
 /// What `call(buffer, capacity)` writes, once it has asked for the size as llama.cpp's users do.
 template <class Buffer, class Call>
@@ -20,30 +23,48 @@ Buffer filled(const Call& call) {
   return buffer;
 }
 
-/// The three calls of either library, on its vocabulary.
-template <class Vocab, auto kTokenize, auto kPiece, auto kDetokenize>
+/// A program for llama.h, which runs unchanged on either kind of vocabulary.
+template <class Vocab>
 struct Calls {
   Ids tokenize(std::string_view text, bool add_special = false, bool parse_special = false) const {
     const auto size = static_cast<std::int32_t>(text.size());
     return filled<Ids>([&](std::int32_t* ids, std::int32_t capacity) {
-      return kTokenize(vocab, text.data(), size, ids, capacity, add_special, parse_special);
+      return llama_tokenize(vocab, text.data(), size, ids, capacity, add_special, parse_special);
     });
   }
   std::string piece(std::int32_t id, std::int32_t lstrip = 0, bool special = false) const {
     return filled<std::string>([&](char* text, std::int32_t capacity) {
-      return kPiece(vocab, id, text, capacity, lstrip, special);
+      return llama_token_to_piece(vocab, id, text, capacity, lstrip, special);
     });
   }
   std::string detokenize(const Ids& ids, bool remove_special = false, bool unparse = false) const {
     const auto count = static_cast<std::int32_t>(ids.size());
     std::string text(4096, '\0');  // llama.cpp may ask for more than it then writes.
     const std::int32_t size =
-        kDetokenize(vocab, ids.data(), count, text.data(), 4096, remove_special, unparse);
+        llama_detokenize(vocab, ids.data(), count, text.data(), 4096, remove_special, unparse);
     REQUIRE(size >= 0);
     return text.substr(0, static_cast<std::size_t>(size));
   }
 
-  Vocab vocab;
+  Ids facts() const {
+    return {
+        llama_vocab_type(vocab),    llama_vocab_n_tokens(vocab),    llama_vocab_bos(vocab),
+        llama_vocab_eos(vocab),     llama_vocab_sep(vocab),         llama_vocab_pad(vocab),
+        llama_vocab_mask(vocab),    llama_vocab_fim_pre(vocab),     llama_vocab_fim_suf(vocab),
+        llama_vocab_fim_mid(vocab), llama_vocab_get_add_bos(vocab), llama_vocab_get_add_eos(vocab)};
+  }
+  /// Those that llama.cpp misses or makes up in some vocabularies.
+  Ids guessed_facts() const {
+    return {llama_vocab_eot(vocab),     llama_vocab_nl(vocab),      llama_vocab_fim_pad(vocab),
+            llama_vocab_fim_rep(vocab), llama_vocab_fim_sep(vocab), llama_vocab_get_add_sep(vocab)};
+  }
+  auto entry(std::int32_t id) const {
+    return std::tuple(std::string_view(llama_vocab_get_text(vocab, id)),
+                      llama_vocab_get_score(vocab, id), llama_vocab_get_attr(vocab, id),
+                      llama_vocab_is_eog(vocab, id), llama_vocab_is_control(vocab, id));
+  }
+
+  const Vocab* vocab;
 };
 
 fs::path gguf(const std::string& name) {
@@ -63,13 +84,12 @@ struct Both {
   explicit Both(const std::string& name)
       : model(load_vocabulary(gguf(name)), llama_model_free),
         llama{llama_model_get_vocab(model.get())},
-        ours{tokload::Tokenizer::load(gguf(name))} {}
+        vocab(tokload::Tokenizer::load(gguf(name))) {}
 
   std::unique_ptr<llama_model, void (*)(llama_model*)> model;
-  Calls<const llama_vocab*, llama_tokenize, llama_token_to_piece, llama_detokenize> llama;
-  Calls<tokload::Tokenizer, llama_adapter::tokenize, llama_adapter::token_to_piece,
-        llama_adapter::detokenize>
-      ours;
+  Calls<llama_vocab> llama;
+  LlamaVocab vocab;
+  Calls<LlamaVocab> ours{&vocab};
 };
 
 /// The texts of llama.cpp's own tests, where they lie beside the file.
@@ -104,6 +124,7 @@ TEST_CASE("the adapter gives what libllama gives", "[real][llama]") {
     }
 
     INFO(name);
+    CHECK(both.ours.facts() == both.llama.facts());
     const std::string eos =
         is_bert ? "[SEP]" : both.llama.piece(llama_vocab_eos(both.llama.vocab), 0, true);
     for (const bool parse : {false, true})
@@ -113,6 +134,33 @@ TEST_CASE("the adapter gives what libllama gives", "[real][llama]") {
     CHECK(both.ours.detokenize(framed, true, true) == "high water");
   }
   CHECK(models > 0);
+}
+
+TEST_CASE("the adapter describes each token as libllama does", "[real][llama]") {
+  for (const char* name : {"llama-spm", "llama-bpe", "gpt-2", "falcon"}) {
+    INFO(name);
+    const Both both(name);
+    CHECK(both.ours.guessed_facts() == both.llama.guessed_facts());
+    Ids different;
+    for (std::int32_t id = 0; id < llama_vocab_n_tokens(both.llama.vocab); ++id) {
+      if (both.ours.entry(id) != both.llama.entry(id)) different.push_back(id);
+    }
+    CHECK(different == Ids{});
+  }
+  const Both phi("phi-3");
+  CHECK((llama_vocab_get_attr(phi.llama.vocab, 32001) & LLAMA_TOKEN_ATTR_RSTRIP) != 0);
+  CHECK(phi.ours.entry(32001) == phi.llama.entry(32001));
+}
+
+TEST_CASE("the adapter answers for an id that is out of range", "[llama]") {
+  const LlamaVocab vocab(tokload::Tokenizer::load(testing::fixture("cases/gguf-infill-stops")));
+  for (const std::int32_t id : {-1, llama_vocab_n_tokens(&vocab)}) {
+    CHECK(Calls<LlamaVocab>{&vocab}.entry(id) ==
+          std::tuple("", 0.0F, LLAMA_TOKEN_ATTR_UNUSED, false, false));
+    CHECK(llama_token_to_piece(&vocab, id, nullptr, 0, 0, true) == kLlamaFailed);
+    CHECK(llama_detokenize(&vocab, &id, 1, nullptr, 0, false, false) == kLlamaFailed);
+    CHECK(testing::contains(tokload::adapters::last_error(), "out of range"));
+  }
 }
 
 TEST_CASE("the adapter follows the source tokenizer where libllama does not", "[real][llama]") {
@@ -144,9 +192,7 @@ TEST_CASE("the adapter follows the source tokenizer where libllama does not", "[
   CHECK(qwen.llama.piece(151700) == "[PAD151700]");
 
   char text[8];
-  CHECK(llama_adapter::token_to_piece(gpt2.ours.vocab, -1, text, 8, 0, true) ==
-        llama_adapter::kFailed);
-  CHECK(llama_adapter::detokenize(gpt2.ours.vocab, spaced.data(), 3, text, 4, false, false) == -5);
+  CHECK(llama_detokenize(gpt2.ours.vocab, spaced.data(), 3, text, 4, false, false) == -5);
 }
 
-}  // namespace adapter_test
+}  // namespace llama_test
