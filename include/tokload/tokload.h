@@ -344,6 +344,10 @@ TOKLOAD_API tokload_status tokload_incremental_copy(const tokload_incremental* e
 TOKLOAD_API tokload_status tokload_incremental_update(tokload_incremental* encoder,
                                                       const tokload_segment* segments, size_t count,
                                                       tokload_ids* ids, size_t* kept);
+/* The same for one text, which is read as tokload_encode reads it. */
+TOKLOAD_API tokload_status tokload_incremental_update_text(tokload_incremental* encoder,
+                                                           const char* text, size_t size,
+                                                           tokload_ids* ids, size_t* kept);
 /* Notes ids that the model sampled and took into its cache since the last update. The next update
  * counts those too in `kept`, as far as the new text encodes to them. */
 TOKLOAD_API tokload_status tokload_incremental_add_sampled(tokload_incremental* encoder,

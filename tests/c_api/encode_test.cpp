@@ -75,4 +75,21 @@ TEST_CASE("a C batch is laid end to end, in a buffer of any size", "[threads]") 
   tokload_pool_free(pool);
 }
 
+TEST_CASE("an incremental text in C is read as a text, and not as a trusted segment") {
+  const Handle handle = load(testing::fixture("cases/config-split-special"));
+  tokload_incremental* encoder = nullptr;
+  REQUIRE(tokload_incremental_new(handle.get(), nullptr, &encoder) == TOKLOAD_OK);
+  const std::string_view text = "the keeper<|end|>reads";
+  tokload_ids ids{};
+  std::size_t kept = 0;
+  CHECK(tokload_incremental_update_text(encoder, text.data(), text.size(), &ids, &kept) ==
+        TOKLOAD_OK);
+  // From the case.json there.
+  CHECK(vector_of(ids) ==
+        std::vector<TokenId>{273, 221, 75, 69, 69, 80, 262, 28, 92, 69, 277, 92, 30, 279, 276});
+  CHECK(tokload_incremental_update_text(encoder, nullptr, 1, &ids, &kept) ==
+        TOKLOAD_INVALID_ARGUMENT);
+  tokload_incremental_free(encoder);
+}
+
 }  // namespace c_encode_test

@@ -72,6 +72,13 @@ inline Outcome encode_batch(const Tokenizer& tokenizer, const tokload_text* text
   return fits(count, ids.size());
 }
 
+inline Outcome update(IncrementalEncoder& encoder, Input input, tokload_ids& ids,
+                      std::size_t& kept) {
+  TOKLOAD_ASSIGN(kept, encoder.update(input));
+  ids = to_c(encoder.ids());
+  return {};
+}
+
 extern "C" {
 
 TOKLOAD_API tokload_status tokload_pool_new(size_t threads, tokload_pool** pool) {
@@ -141,11 +148,15 @@ TOKLOAD_API tokload_status tokload_incremental_copy(const tokload_incremental* e
 TOKLOAD_API tokload_status tokload_incremental_update(tokload_incremental* encoder,
                                                       const tokload_segment* segments, size_t count,
                                                       tokload_ids* ids, size_t* kept) {
-  return guard(encoder && are_given(segments, count) && ids && kept, [&]() -> Outcome {
-    TOKLOAD_ASSIGN(*kept, encoder->encoder.update(from_c(segments, count)));
-    *ids = to_c(encoder->encoder.ids());
-    return {};
-  });
+  return guard(encoder && are_given(segments, count) && ids && kept,
+               [&] { return update(encoder->encoder, from_c(segments, count), *ids, *kept); });
+}
+
+TOKLOAD_API tokload_status tokload_incremental_update_text(tokload_incremental* encoder,
+                                                           const char* text, size_t size,
+                                                           tokload_ids* ids, size_t* kept) {
+  return guard(encoder && is_given(text, size) && ids && kept,
+               [&] { return update(encoder->encoder, view_of(text, size), *ids, *kept); });
 }
 
 TOKLOAD_API tokload_status tokload_incremental_add_sampled(tokload_incremental* encoder,
