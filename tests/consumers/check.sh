@@ -137,9 +137,14 @@ mixed_flags() {
 }
 
 swift_package() {
+  awk -v folder=swift/Sources/snippets -f swift/snippets.awk tokload/docs/swift.md
   TOKLOAD_GIT_URL=file://$work/tokload swift build --package-path swift --cache-path cache >log 2>&1 ||
     fail "$(cat log)"
   expect "a Swift package" swift/.build/debug/hello "$source"
+  grep -q 'conform MLXTokenizer instead' log || fail "a Tokenizer conforms to MLX with no warning"
+  swift/.build/debug/snippets "$root"/{examples/tokenizer,tests/fixtures/pipelines/gpt2} . >log 2>&1 ||
+    fail "$(cat log)"
+  echo "ok: the snippets of docs/swift.md"
 }
 
 [[ $# != 0 ]] || set -- installed from_source single_header mixed_flags swift_package

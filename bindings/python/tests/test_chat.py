@@ -13,7 +13,7 @@ from tokload import ChatTemplate, ReplySyntax, TemplateError, Tokenizer
 
 # As in tools/record/bindings.py.
 MESSAGES = [{"role": "user", "content": 'When is "high" water? 潮/'}]
-TOOLS = [{"function": {"name": "tide/table", "strict": True}, "limit": 3, "type": "function"}]
+TOOLS = [{"type": "function", "function": {"name": "tide/table", "strict": True}, "limit": 3}]
 TEMPLATE = "{{ messages[0].content }}{{ tools | tojson }}{{ depth + 1 }}{{ think is false }}"
 
 CALLING_TEMPLATE = (

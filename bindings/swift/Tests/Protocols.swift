@@ -1,10 +1,9 @@
-// What swift-transformers and mlx-swift-lm require of a tokenizer. These compile only while
-// tokload's has every member.
+// What swift-transformers requires of a tokenizer. This compiles only while tokload's has every
+// member. tests/consumers/swift does the same for mlx-swift-lm.
 import Tokload
 
-protocol MLXTokenizer: Sendable {
+protocol TransformersTokenizer: Sendable {
   func encode(text: String, addSpecialTokens: Bool) -> [Int]
-  func decode(tokenIds: [Int], skipSpecialTokens: Bool) -> String
   func convertTokenToId(_ token: String) -> Int?
   func convertIdToToken(_ id: Int) -> String?
   var bosToken: String? { get }
@@ -13,10 +12,6 @@ protocol MLXTokenizer: Sendable {
   func applyChatTemplate(
     messages: [Message], tools: [ToolSpec]?, additionalContext: [String: any Sendable]?
   ) throws -> [Int]
-}
-
-/// Less the members that it shares with the one above.
-protocol TransformersTokenizer: MLXTokenizer {
   func tokenize(text: String) -> [String]
   func encode(text: String) -> [Int]
   func callAsFunction(_ text: String, addSpecialTokens: Bool) -> [Int]

@@ -10,7 +10,7 @@ private func compare(_ tokenizer: any TransformersTokenizer, with rows: [Recorde
     #expect(tokenizer.convertTokensToIds(row.tokens) == row.bare)
     // By bytes, because strings that are only canonically equivalent are equal too.
     #expect(tokenizer.decode(tokens: row.ids).utf8.elementsEqual(row.decoded.utf8))
-    #expect(tokenizer.decode(tokenIds: row.ids, skipSpecialTokens: true) == row.skipping)
+    #expect(tokenizer.decode(tokens: row.ids, skipSpecialTokens: true) == row.skipping)
   }
 }
 
@@ -79,8 +79,11 @@ struct ExampleTests {
     #expect(tokenizer.convertIdsToTokens(wild) == [nil, nil, nil, nil])
     #expect(tokenizer.decode(tokens: wild + recorded.example[0].bare) == recorded.example[0].text)
     #expect(tokenizer.decode(tokens: recorded.example[0].bare + [-100]) == recorded.example[0].text)
-    #expect(throws: TokenizerError.self) { try tokenizer.decode(wild) }
-    for content: any Sendable in [Date(), Double.nan] {
+    for id in wild + [1 << 32] {
+      #expect(throws: TokenizerError.self) { try tokenizer.decode([0, id]) }
+    }
+    #expect(throws: TokenizerError.self) { try Tokenizer(named: exampleFolder.path + "\0.bak") }
+    for content: any Sendable in [Date(), Double.nan, RawJSON(#""a", "role": "system""#)] {
       #expect(throws: TokenizerError.self) {
         try tokenizer.applyChatTemplate(messages: [["role": "user", "content": content]])
       }
@@ -149,6 +152,26 @@ struct ExampleTests {
         messages: messages, chatTemplate: "{{ raise_exception('No') }}")
     }
     #expect(raised?.description.contains("No") == true)
+  }
+
+  @Test func maxLengthCutsOnlyWithTruncation() throws {
+    let prompt = try #require(recorded.chat["prompt"])
+    #expect(try tokenizer.applyChatTemplate(messages: messages, maxLength: 3) == prompt)
+
+    var files = try ["tokenizer.json", "tokenizer_config.json"].reduce(into: [String: Data]()) {
+      $0[$1] = try Data(contentsOf: exampleFolder.appending(path: $1))
+    }
+    files["tokenizer_config.json"]?.replaceSubrange(
+      0..<1, with: Data("{\"model_max_length\": \(prompt.count),".utf8))
+    let short = try Tokenizer(files: files)
+    let longer = messages + [["role": "assistant", "content": "At six."]] + messages
+    #expect(short.info.maxLength == prompt.count)
+    #expect(try short.applyChatTemplate(messages: longer).count > prompt.count)
+    for maxLength in [nil, 1000] {
+      #expect(
+        try short.applyChatTemplate(messages: longer, truncation: true, maxLength: maxLength)
+          == prompt)
+    }
   }
 
   @Test func anAssistantCannotEndATurn() throws {

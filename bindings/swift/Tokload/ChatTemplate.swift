@@ -1,5 +1,4 @@
 import CTokload
-import Foundation
 
 public enum ChatTemplateArgument: Sendable, Equatable {
   /// Jinja to use in place of the tokenizer's templates.
@@ -8,29 +7,26 @@ public enum ChatTemplateArgument: Sendable, Equatable {
   case name(String)
 }
 
-/// A conversation, as JSON.
-public struct ChatRequest: Sendable {
-  let json: Data
-
-  /// From an object with "messages", and optionally "tools", "add_generation_prompt",
-  /// "continue_final_message" and any other variable. Templates see members in the order given.
-  public init(json: Data) { self.json = json }
-
-  /// Dictionaries have no order, so templates see their keys sorted.
-  public init(
-    messages: [Message], tools: [ToolSpec]? = nil, addGenerationPrompt: Bool = true,
-    variables: [String: any Sendable] = [:]
-  ) throws {
-    var request: [String: Any] = ["add_generation_prompt": addGenerationPrompt]
-    for (name, value) in variables { request[name] = value }
-    request["messages"] = messages
-    if let tools { request["tools"] = tools }
-    json = try serialize(request)
-  }
-}
-
 /// A parsed chat template. Immutable, and safe to share between threads.
 public struct ChatTemplate: Sendable {
+  /// What a template has a place for.
+  public struct Support: Sendable, Equatable {
+    public let system, tools, toolCalls, parallelToolCalls, toolResults, reasoning: Bool
+    public let images, audio, video: Bool
+  }
+
+  /// A prompt with its ids.
+  public struct Prompt: Sendable, Equatable {
+    public let text: String
+    /// The same text, in trusted and plain parts.
+    public let segments: [TextSegment]
+    public let ids: [Int]
+    /// If it was asked for, whether the assistant wrote each id.
+    public let assistantMask: [Bool]
+    /// The first so many that are not system messages were left out.
+    public let droppedMessages: Int
+  }
+
   private let handle: Handle
 
   /// Messages of `trustedRoles` may hold control tokens; by default these are "system" and
@@ -40,81 +36,120 @@ public struct ChatTemplate: Sendable {
     _ tokenizer: Tokenizer, _ template: ChatTemplateArgument? = nil, trustedRoles: [String]? = nil,
     plainVariables: [String]? = nil
   ) throws {
-    var options: [String: Any] = [:]
-    switch template {
-    case .literal(let text): options["template_text"] = text
-    case .name(let name): options["template_name"] = name
-    case nil: if !tokenizer.hasChatTemplate { throw TokenizerError.missingChatTemplate }
-    }
-    if let trustedRoles { options["trusted_roles"] = trustedRoles }
-    if let plainVariables { options["plain_variables"] = plainVariables }
-    let json = String(decoding: try serialize(options), as: UTF8.self)
-    handle = try Handle(free: tokload_chat_free) { made in
-      tokenizer.handle.use { tokload_chat_new($0, json, &made) }
+    let options = try chatOptions(tokenizer, template, trustedRoles, plainVariables)
+    handle = try Handle(free: tokload_chat_free, keeping: tokenizer.handle) { made in
+      tokenizer.handle.use { tokload_chat_new($0, options, &made) }
     }
   }
 
   public func encode(_ request: ChatRequest) throws -> [Int] {
-    try call(request) { chat, json, size in
-      try collectIds(forBytes: size + 4096) { tokload_chat_encode(chat, json, size, $0, $1, &$2) }
+    try request.pass(to: handle) { chat, json in
+      try collectIds(forBytes: json.size + 4096) {
+        tokload_chat_encode(chat, json.data, json.size, $0, $1, &$2)
+      }
     }
   }
 
   /// Drops the oldest turns until there are at most `maxTokens` ids. System messages and the last
   /// turn are kept, and a call stays with its result. If that is too long, this throws.
   public func encode(_ request: ChatRequest, maxTokens: Int) throws -> [Int] {
-    guard maxTokens > 0 else {
+    try encodeFull(request, maxTokens: maxTokens).ids
+  }
+
+  /// The ids with their text, fitted as by `encode(_:maxTokens:)`.
+  public func encodeFull(_ request: ChatRequest, maxTokens: Int? = nil, assistantMask: Bool = false)
+    throws -> Prompt
+  {
+    if let maxTokens, maxTokens <= 0 {
       throw TokenizerError.limitExceeded("no prompt fits in \(maxTokens) tokens")
     }
     var options = tokload_chat_full_options()
-    options.size = MemoryLayout<tokload_chat_full_options>.stride
-    options.max_tokens = maxTokens
-    var prompt: UnsafePointer<tokload_prompt>?
-    defer { tokload_prompt_free(prompt) }
-    try call(request) { try check(tokload_chat_encode_full($0, $1, $2, &options, &prompt)) }
-    return prompt.map { [Int]($0.pointee.ids) } ?? []
+    options.size = MemoryLayout.stride(ofValue: options)
+    options.max_tokens = maxTokens ?? 0
+    options.assistant_mask = flag(assistantMask)
+    return try withPrompt(of: request) {
+      tokload_chat_encode_full($0, $1.data, $1.size, &options, &$2)
+    } read: { prompt in
+      Prompt(
+        text: String(prompt.text), segments: Self.segments(of: prompt), ids: [Int](prompt.ids),
+        assistantMask: Array(prompt.assistant_mask, count: prompt.ids.size) { $0 != 0 },
+        droppedMessages: prompt.dropped_messages)
+    }
   }
 
   /// The prompt as text. Encoding that would let users' text become control tokens.
   public func render(_ request: ChatRequest) throws -> String {
+    try withPrompt(of: request, make: Self.render) { String($0.text) }
+  }
+
+  /// The prompt in trusted and plain parts, as an `IncrementalEncoder` takes it.
+  public func segments(_ request: ChatRequest) throws -> [TextSegment] {
+    try withPrompt(of: request, make: Self.render, read: Self.segments)
+  }
+
+  /// With these, a prompt's segments encode to the ids of `encode`.
+  public var encodeOptions: EncodeOptions {
+    handle.use {
+      let options = tokload_chat_encode_options($0).pointee
+      return EncodeOptions(
+        addSpecialTokens: options.no_add_special == 0, markup: String(options.markup))
+    }
+  }
+
+  public func supports() throws -> Support {
+    var has = tokload_chat_support()
+    try handle.use { try check(tokload_chat_supports($0, &has)) }
+    return Support(
+      system: has.system, tools: has.tools, toolCalls: has.tool_calls,
+      parallelToolCalls: has.parallel_tool_calls, toolResults: has.tool_results,
+      reasoning: has.reasoning, images: has.images, audio: has.audio, video: has.video)
+  }
+
+  private func withPrompt<Value>(
+    of request: ChatRequest,
+    make: (OpaquePointer?, tokload_text, inout UnsafePointer<tokload_prompt>?) -> tokload_status,
+    read: (tokload_prompt) -> Value
+  ) throws -> Value {
     var prompt: UnsafePointer<tokload_prompt>?
     defer { tokload_prompt_free(prompt) }
-    try call(request) { try check(tokload_chat_render($0, $1, $2, &prompt)) }
-    return prompt.map { String($0.pointee.text) } ?? ""
+    try request.pass(to: handle) { try check(make($0, $1, &prompt)) }
+    return read(prompt!.pointee)
   }
 
-  private func call<Value>(
-    _ request: ChatRequest, _ body: (OpaquePointer?, UnsafePointer<CChar>?, Int) throws -> Value
-  ) rethrows -> Value {
-    try handle.use { chat in
-      try request.json.withUnsafeBytes {
-        try body(chat, $0.assumingMemoryBound(to: CChar.self).baseAddress, $0.count)
-      }
+  private static func render(
+    _ chat: OpaquePointer?, _ json: tokload_text, _ prompt: inout UnsafePointer<tokload_prompt>?
+  ) -> tokload_status {
+    tokload_chat_render(chat, json.data, json.size, &prompt)
+  }
+
+  private static func segments(of prompt: tokload_prompt) -> [TextSegment] {
+    Array(prompt.segments, count: prompt.segment_count) {
+      TextSegment(text: String($0.text), isTrusted: $0.trusted)
     }
   }
 }
 
-/// The template that was last asked for, so that a conversation parses it once.
-final class TemplateCache: @unchecked Sendable {
-  private let lock = NSLock()
-  private var last: (argument: ChatTemplateArgument?, template: ChatTemplate)?
-
-  func get(_ argument: ChatTemplateArgument?, make: () throws -> ChatTemplate) rethrows
-    -> ChatTemplate
+extension ChatRequest {
+  func pass<Value>(to handle: Handle, _ body: (OpaquePointer?, tokload_text) throws -> Value)
+    rethrows -> Value
   {
-    try lock.withLock {
-      if let last, last.argument == argument { return last.template }
-      let template = try make()
-      last = (argument, template)
-      return template
-    }
+    try handle.use { pointer in try json.withUnsafeBytes { try body(pointer, tokload_text($0)) } }
   }
 }
 
-private func serialize(_ object: [String: Any]) throws -> Data {
-  // On Apple's platforms, writing anything else would raise an exception that Swift cannot catch.
-  guard JSONSerialization.isValidJSONObject(object) else {
-    throw TokenizerError.invalidArgument("chat request: it holds a value that JSON cannot")
+/// The JSON that C takes for a template, and for the syntax of its replies.
+func chatOptions(
+  _ tokenizer: Tokenizer, _ template: ChatTemplateArgument?, _ trustedRoles: [String]?,
+  _ plainVariables: [String]?
+) throws -> String {
+  var options: [String: Any] = [:]
+  if case .literal(let text) = template {
+    options["template_text"] = text
+  } else if !tokenizer.hasChatTemplate {
+    throw TokenizerError.missingChatTemplate
   }
-  return try JSONSerialization.data(withJSONObject: object, options: .sortedKeys)
+  if case .name(let name) = template { options["template_name"] = name }
+  if let trustedRoles { options["trusted_roles"] = trustedRoles }
+  if let plainVariables { options["plain_variables"] = plainVariables }
+  return try JSONWriter.text(of: options)
 }

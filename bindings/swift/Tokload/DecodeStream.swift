@@ -10,27 +10,31 @@ public struct DecodeStream: Sendable {
   public private(set) var stoppedBy: String?
 
   /// Text that may be the start of one of `stopStrings` is held back.
-  public init(_ tokenizer: Tokenizer, skipSpecialTokens: Bool = false, stopStrings: [String] = [])
-    throws
-  {
+  /// `DecodeOptions` describes the others.
+  public init(
+    _ tokenizer: Tokenizer, skipSpecialTokens: Bool = false, stopStrings: [String] = [],
+    cleanUpSpaces: Bool = false, timestamps: Bool = false
+  ) throws {
     self.stopStrings = stopStrings
-    handle = try Handle(free: tokload_stream_free) { made in
-      withTexts(stopStrings) { texts in
-        texts.withUnsafeBufferPointer { texts in
-          var options = tokload_stream_options()
-          options.size = MemoryLayout<tokload_stream_options>.stride
-          options.skip_special = flag(skipSpecialTokens)
-          options.stop_strings = texts.baseAddress
-          options.stop_string_count = texts.count
-          return tokenizer.handle.use { tokload_stream_new($0, &options, &made) }
-        }
+    handle = try Handle(free: tokload_stream_free, keeping: tokenizer.handle) { made in
+      Arena.with { arena in
+        var options = tokload_stream_options()
+        options.size = MemoryLayout.stride(ofValue: options)
+        options.skip_special = flag(skipSpecialTokens)
+        options.stop_strings = arena.array(arena.texts(stopStrings))
+        options.stop_string_count = stopStrings.count
+        options.clean_up_spaces = flag(cleanUpSpaces)
+        options.timestamps = flag(timestamps)
+        return tokenizer.handle.use { tokload_stream_new($0, &options, &made) }
       }
     }
   }
 
   /// Starts again after `prompt`, whose text is not given out.
   public mutating func prime(_ prompt: [Int]) throws {
-    try unshared().use { try check(tokload_stream_prime($0, prompt.map(narrow), prompt.count)) }
+    try unshared().use { stream in
+      try withIds(prompt) { try check(tokload_stream_prime(stream, $0.data, $0.size)) }
+    }
     stoppedBy = nil
   }
 
@@ -54,11 +58,7 @@ public struct DecodeStream: Sendable {
   }
 
   private mutating func unshared() throws -> Handle {
-    if !isKnownUniquelyReferenced(&handle) {
-      handle = try handle.use { stream in
-        try Handle(free: tokload_stream_free) { tokload_stream_copy(stream, &$0) }
-      }
-    }
+    try Handle.unshare(&handle) { tokload_stream_copy($0, &$1) }
     return handle
   }
 }

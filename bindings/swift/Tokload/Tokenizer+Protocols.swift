@@ -1,10 +1,6 @@
-// The members of swift-transformers' and MLX's `Tokenizer` protocols, so that conforming to either
-// takes an empty extension.
+// The members of swift-transformers' `Tokenizer` protocol, so that a port keeps its calls.
 import CTokload
 import Foundation
-
-public typealias Message = [String: any Sendable]
-public typealias ToolSpec = [String: any Sendable]
 
 public enum AutoTokenizer {
   public static func from(modelFolder: URL) async throws -> Tokenizer {
@@ -31,11 +27,15 @@ extension Tokenizer {
   /// Passes over ids that no token has, as swift-transformers does. `decode(_:)` throws instead.
   public func decode(tokens: [Int]) -> String { decode(tokens: tokens, skipSpecialTokens: false) }
   public func decode(tokens: [Int], skipSpecialTokens: Bool) -> String {
-    let known = tokens.filter((0..<vocabularySize).contains)
-    return orTrap("decode(_:)") { try decode(known, skipSpecialTokens: skipSpecialTokens) }
+    decode(tokenIds: tokens, skipSpecialTokens: skipSpecialTokens, cleanUpSpaces: false)
   }
-  public func decode(tokenIds: [Int], skipSpecialTokens: Bool = false) -> String {
-    decode(tokens: tokenIds, skipSpecialTokens: skipSpecialTokens)
+  public func decode(tokenIds: [Int], skipSpecialTokens: Bool = false, cleanUpSpaces: Bool = false)
+    -> String
+  {
+    let options = DecodeOptions(skipSpecialTokens: skipSpecialTokens, cleanUpSpaces: cleanUpSpaces)
+    if let text = try? decode(tokenIds, options: options) { return text }
+    let known = tokenIds.filter((0..<vocabularySize).contains)
+    return orTrap("decode(_:)") { try decode(known, options: options) }
   }
 }
 
@@ -50,31 +50,27 @@ private func orTrap<Value>(_ throwingTwin: String, _ body: () throws -> Value) -
 
 extension Tokenizer {
   public func convertTokenToId(_ token: String) -> Int? {
-    var id = tokload_id(TOKLOAD_NO_TOKEN)
-    handle.use { tokenizer in _ = token.withText { tokload_find(tokenizer, $0.data, $0.size, &id) }
-    }
-    return present(id)
+    token.withText { find($0, with: tokload_find) }
   }
-  public func convertIdToToken(_ id: Int) -> String? { token(id) { String($0.spelling) } }
+  public func convertIdToToken(_ id: Int) -> String? { withToken(id) { String($0.spelling) } }
   public func convertTokensToIds(_ tokens: [String]) -> [Int?] { tokens.map(convertTokenToId) }
   public func convertIdsToTokens(_ ids: [Int]) -> [String?] { ids.map(convertIdToToken) }
 
-  public var bosTokenId: Int? { info { present($0.roles.bos) } }
-  public var eosTokenId: Int? { info { present($0.roles.eos) } }
-  public var unknownTokenId: Int? { info { present($0.roles.unk) } }
+  public var bosTokenId: Int? { facts { present($0.roles.bos) } }
+  public var eosTokenId: Int? { facts { present($0.roles.eos) } }
+  public var unknownTokenId: Int? { facts { present($0.roles.unk) } }
   public var bosToken: String? { bosTokenId.flatMap(convertIdToToken) }
   public var eosToken: String? { eosTokenId.flatMap(convertIdToToken) }
   public var unknownToken: String? { unknownTokenId.flatMap(convertIdToToken) }
-
-  private func present(_ id: tokload_id) -> Int? { id < 0 ? nil : Int(id) }
 }
 
 // MARK: Chat
 
 extension Tokenizer {
-  public var hasChatTemplate: Bool { info { $0.chat_template_count != 0 } }
+  public var hasChatTemplate: Bool { facts { $0.chat_template_count != 0 } }
 
-  /// More than `maxLength` ids are an error, unless `truncation` lets the oldest turns be dropped.
+  /// With `truncation`, the oldest turns are dropped until the ids fit both `maxLength` and the
+  /// model's length. Without it all the ids are returned, as in swift-transformers.
   public func applyChatTemplate(
     messages: [Message], chatTemplate: ChatTemplateArgument? = nil,
     addGenerationPrompt: Bool = true, truncation: Bool = false, maxLength: Int? = nil,
@@ -84,13 +80,10 @@ extension Tokenizer {
     let request = try ChatRequest(
       messages: messages, tools: tools, addGenerationPrompt: addGenerationPrompt,
       variables: additionalContext ?? [:])
-    if truncation, let maxLength { return try template.encode(request, maxTokens: maxLength) }
-    let ids = try template.encode(request)
-    if let maxLength, ids.count > maxLength {
-      throw TokenizerError.limitExceeded(
-        "the prompt has \(ids.count) tokens, and maxLength is \(maxLength)")
+    guard truncation, let limit = [maxLength, info.maxLength].compactMap(\.self).min() else {
+      return try template.encode(request)
     }
-    return ids
+    return try template.encode(request, maxTokens: limit)
   }
 
   // Default arguments do not satisfy a protocol, so each of its spellings is declared.
