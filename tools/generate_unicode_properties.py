@@ -8,6 +8,7 @@ probed and never occur in text; they are given the properties of U+E000, to keep
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from regex import _regex_core
@@ -24,6 +25,7 @@ from unicode_tables import (
 )
 
 EVERYTHING = all_chars()
+CATEGORY_BITS = 5
 POSIX = "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit"
 OTHER_NAMES = [*POSIX.split(), "any", "assigned", "newline", "posixpunct", "combiningmark"]
 # Binary properties that are large, and only serve to define others.
@@ -79,6 +81,25 @@ def runs(classes: list[int]) -> list[int]:
     index_from |= {start: at for at, members in enumerate(classes) for start in edges(members)[::2]}
     index_from[CODE_LIMIT] = 0xFF
     return [start << 8 | index for start, index in sorted(index_from.items())]
+
+
+def run_lengths(starts: list[int]) -> list[int]:
+    """The result of `runs` in 16 bits each: length << CATEGORY_BITS | index. Long runs are cut."""
+    longest = (1 << 16 - CATEGORY_BITS) - 1
+    return [
+        min(longest, (following >> 8) - start) << CATEGORY_BITS | run & 0xFF
+        for run, following in pairwise(starts)
+        for start in range(run >> 8, following >> 8, longest)
+    ]
+
+
+def gaps(points: list[int]) -> list[int]:
+    """The steps from 0 through `points`. A step too long for 16 bits meets other points twice."""
+    steps: list[int] = []
+    for before, point in pairwise([0, *points]):
+        detours, rest = divmod(point - before, 0xFFFF + 1)
+        steps += [0x8000, 0, 0x8000, 0] * detours + [rest]
+    return steps
 
 
 def script_groups() -> list[int]:
@@ -180,7 +201,7 @@ class Encoder:
         if len(edges(members)) <= max(len(edges(rest)), 32):
             mask, rest = 0, members
         begin = len(self.differences)
-        self.differences += edges(rest)
+        self.differences += gaps(edges(rest))
         return f"{{0x{mask:X},{begin},{len(self.differences)}}}"
 
 
@@ -221,10 +242,21 @@ def main() -> None:
     grouped = script_groups()
     runs_are = "Runs of code points, as first << 8 | "
     parts = [
-        array(runs_are + "general category.", "std::uint32_t", "kCategoryRuns", runs(categories)),
+        f"inline constexpr unsigned kCategoryBits = {CATEGORY_BITS};\n",
+        array(
+            "Runs of code points, as length << kCategoryBits | general category.",
+            "std::uint16_t",
+            "kCategoryRuns",
+            run_lengths(runs(categories)),
+        ),
         "/// The categories in a mask, with membership flipped at each of kFlips[begin, end).\n"
         "struct SetRecipe { std::uint32_t categories; std::uint16_t begin, end; };\n",
-        array("Code points.", "char32_t", "kFlips", encoder.differences),
+        array(
+            "Code points, each as its distance from the one before. Two flips in one place cancel.",
+            "std::uint16_t",
+            "kFlips",
+            encoder.differences,
+        ),
         array("Oniguruma's properties.", "SetRecipe", "kProperties", properties),
         names("Synonyms for each of kProperties.", "kPropertyNames", list(names_of.values())),
         "\n".join(stages) + "\n",

@@ -14,25 +14,41 @@
 
 namespace tokload::TOKLOAD_DETAIL::unicode {
 
-/// Where membership changes, for the runs whose value is `base` plus a bit number in `mask`.
-TOKLOAD_NOINLINE inline std::vector<char32_t> edges_of_runs(Span<const std::uint32_t> runs,
-                                                            std::uint32_t mask, unsigned base) {
+/// Where membership changes, for the general categories that have their bit in `mask`.
+inline std::vector<char32_t> edges_of_categories(std::uint32_t mask) {
   if (mask == 0) return {};
-  std::uint8_t wanted[256 + 32] = {};
-  for (unsigned bit = 0; bit < 32; ++bit) wanted[base + bit] = (mask >> bit) & 1;
-  std::vector<char32_t> edges(runs.size());
+  std::vector<char32_t> edges(std::size(kCategoryRuns) + 1);
   std::size_t count = 0;
+  char32_t code = 0;
   unsigned inside = 0;
-  for (const std::uint32_t run : runs) {
-    edges[count] = run >> 8;
-    count += inside ^ wanted[run & 0xFF];
-    inside = wanted[run & 0xFF];
+  for (const unsigned run : kCategoryRuns) {
+    const unsigned wanted = mask >> run % (1U << kCategoryBits) & 1;
+    edges[count] = code;
+    count += inside ^ wanted;
+    inside = wanted;
+    code += run >> kCategoryBits;
   }
-  edges.resize(count);
+  edges[count] = code;
+  edges.resize(count + inside);
   return edges;
 }
 
-TOKLOAD_NOINLINE inline CharSet set_of_edges(const std::vector<char32_t>& edges) {
+TOKLOAD_NOINLINE inline CharSet expand(SetRecipe recipe) {
+  std::vector<char32_t> flips;
+  char32_t code = 0;
+  for (std::size_t at = recipe.begin; at < recipe.end; ++at) {
+    code += kFlips[at];
+    if (!flips.empty() && flips.back() == code) {
+      flips.pop_back();
+    } else {
+      flips.push_back(code);
+    }
+  }
+  const std::vector<char32_t> rough = edges_of_categories(recipe.categories);
+  std::vector<char32_t> edges(rough.size() + flips.size());
+  edges.erase(std::set_symmetric_difference(rough.begin(), rough.end(), flips.begin(), flips.end(),
+                                            edges.begin()),
+              edges.end());
   std::vector<CharRange> ranges(edges.size() / 2);
   for (std::size_t at = 0; at < ranges.size(); ++at) {
     ranges[at] = {edges[2 * at], edges[2 * at + 1] - 1};
@@ -40,13 +56,12 @@ TOKLOAD_NOINLINE inline CharSet set_of_edges(const std::vector<char32_t>& edges)
   return CharSet::of(std::move(ranges));
 }
 
-TOKLOAD_NOINLINE inline CharSet expand(SetRecipe recipe) {
-  const std::vector<char32_t> rough = edges_of_runs(kCategoryRuns, recipe.categories, 0);
-  std::vector<char32_t> edges(rough.size() + recipe.end - recipe.begin);
-  edges.erase(std::set_symmetric_difference(rough.begin(), rough.end(), kFlips + recipe.begin,
-                                            kFlips + recipe.end, edges.begin()),
-              edges.end());
-  return set_of_edges(edges);
+inline CharSet script(unsigned number) {
+  std::vector<CharRange> ranges;
+  for (const std::uint32_t* run = kScriptRuns; run + 1 != std::end(kScriptRuns); ++run) {
+    if ((*run & 0xFF) == number) ranges.push_back({run[0] >> 8, (run[1] >> 8) - 1});
+  }
+  return CharSet::of(std::move(ranges));
 }
 
 /// The number of the group that has `name`, in a list such as "l,letter;m,mark;".
@@ -70,9 +85,7 @@ TOKLOAD_NOINLINE inline std::optional<CharSet> property(std::string_view name) {
     key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
   if (const auto at = find_name(kPropertyNames, key)) return expand(kProperties[*at]);
-  if (const auto at = find_name(kScriptNames, key)) {
-    return set_of_edges(edges_of_runs(kScriptRuns, 1, *at));
-  }
+  if (const auto at = find_name(kScriptNames, key)) return script(*at);
   return std::nullopt;
 }
 
