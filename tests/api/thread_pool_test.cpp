@@ -10,6 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
+#if defined(__linux__)
+#include <sched.h>
+#endif
 
 namespace thread_pool_test {
 
@@ -111,6 +114,17 @@ TEST_CASE("the child of a fork uses and destroys the pool that it inherits", "[t
   }
   is_over = true;
   user.join();
+}
+#endif
+
+#if defined(__linux__)
+TEST_CASE("a pool of 0 threads has one for each core that its maker may run on") {
+  const auto pinned = [] {
+    cpu_set_t one{};
+    CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+    return sched_setaffinity(0, sizeof one, &one) == 0 ? ThreadPool(0).threads() : 0;
+  };
+  CHECK(std::async(std::launch::async, pinned).get() == 1);
 }
 #endif
 

@@ -1,6 +1,5 @@
 // tokload encode
 #include <algorithm>
-#include <thread>
 #include <vector>
 
 #include "command.hpp"
@@ -14,6 +13,7 @@
 #include "token_view.hpp"
 #include "tokload/api/limits.hpp"
 #include "tokload/api/thread_pool.hpp"
+#include "tokload/detail/support/crew.hpp"
 
 namespace tokload::cli {
 namespace {
@@ -150,9 +150,7 @@ class Encode final : public Command {
 
   /// Text to hold at once: a part for each thread.
   [[nodiscard]] std::size_t block_bytes() const {
-    const std::size_t threads =
-        options_.threads == 0 ? std::thread::hardware_concurrency() : options_.threads;
-    return kPartBytes * std::clamp<std::size_t>(threads, 1, kMostParts);
+    return kPartBytes * std::min(detail::thread_count(options_.threads), kMostParts);
   }
 
   Status encode_argument(const Tokenizer& tokenizer, Output& out) const {

@@ -1,7 +1,6 @@
 #include "in_order.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <vector>
 
 #include "tokload/detail/support/errors.hpp"
@@ -25,8 +24,8 @@ std::exception_ptr failure_of(const Step& step) {
 void InOrder::run(std::size_t threads,
                   const std::function<std::unique_ptr<Worker>()>& make_worker) {
   constexpr std::size_t kMostThreads = 256;
-  if (threads == 0) threads = std::thread::hardware_concurrency();
-  std::vector<std::unique_ptr<Worker>> workers(std::clamp<std::size_t>(threads, 1, kMostThreads));
+  std::vector<std::unique_ptr<Worker>> workers(
+      std::min(detail::thread_count(threads), kMostThreads));
   for (std::unique_ptr<Worker>& worker : workers) worker = make_worker();
   const auto serve_all = [&](std::size_t at) {
     serve(*workers[at]);

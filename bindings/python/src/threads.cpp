@@ -1,12 +1,12 @@
 #include "threads.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <map>
 #include <thread>
 
 #include "tokload/api/thread_pool.hpp"
+#include "tokload/detail/support/crew.hpp"
 
 #if !defined(_WIN32)
 #include <pthread.h>
@@ -33,7 +33,7 @@ struct ParkIfUnwound {
 }  // namespace
 
 const Executor* kept_pool(std::size_t threads) {
-  static const std::size_t kCores = std::max(1U, std::thread::hardware_concurrency());
+  static const std::size_t kCores = detail::thread_count(0);
   if (threads == 0 || threads > kCores) threads = kCores;
   if (pools == nullptr) pools = new std::map<std::size_t, ThreadPool>;
   return &pools->try_emplace(threads, threads).first->second;

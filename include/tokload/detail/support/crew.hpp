@@ -17,6 +17,10 @@
 #include <thread>
 #include <vector>
 
+#if defined(__linux__)
+#include <sched.h>
+#endif
+
 #include "tokload/detail/support/hints.hpp"
 #include "tokload/detail/support/worker_thread.hpp"
 
@@ -24,11 +28,19 @@ namespace tokload::TOKLOAD_DETAIL {
 
 using Task = std::function<void(std::size_t)>;
 
+/// The cores that this thread may run on, which in a container can be few of the machine's.
+inline std::size_t usable_cores() {
+#if defined(__linux__) && defined(CPU_COUNT)
+  if (cpu_set_t cores; ::sched_getaffinity(0, sizeof cores, &cores) == 0)
+    return static_cast<std::size_t>(CPU_COUNT(&cores));
+#endif
+  return std::thread::hardware_concurrency();
+}
+
 /// What a count of threads stands for: 0 is one for each core.
 inline std::size_t thread_count(std::size_t asked) {
   constexpr std::size_t kMost = 1024;
-  return std::clamp<std::size_t>(asked != 0 ? asked : std::thread::hardware_concurrency(), 1,
-                                 kMost);
+  return std::clamp<std::size_t>(asked != 0 ? asked : usable_cores(), 1, kMost);
 }
 
 class Crew {
