@@ -20,6 +20,12 @@ class Tokload(Engine):
     def encode(self, batch: Any) -> Any:
         return self.tokenizer.encode_flat(batch, add_special=False, threads=self.threads)
 
+    def encode_one(self, batch: Any) -> Any:
+        return self.tokenizer.encode_array(batch[0], add_special=False, threads=self.threads)
+
+    def encode_one_output(self, output: Any) -> Array:
+        return output
+
     def encode_output(self, output: Any) -> tuple[Array, Array]:
         return output[0], np.diff(output[1], prepend=0)
 

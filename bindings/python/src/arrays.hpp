@@ -1,4 +1,4 @@
-// NumPy arrays over memory that the library has filled.
+// NumPy arrays of what the library has made.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "errors.hpp"
+#include "tokload/api/span.hpp"
+#include "tokload/api/token.hpp"
 
 namespace tokload::python {
 
@@ -33,5 +35,8 @@ nb::object to_array(std::vector<Element> values) {
   const std::size_t size = values.size();
   return to_array(std::move(values), data, {size});
 }
+
+/// A copy, in memory of the array's own.
+nb::object to_array(Span<const TokenId> ids);
 
 }  // namespace tokload::python

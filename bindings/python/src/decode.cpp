@@ -26,22 +26,34 @@ DecodeOptions read_decode_options(Arguments& arguments) {
 
 // Decoding an id is about as much work as encoding a byte, so ids count as bytes for the GIL.
 
-std::string decode_one(nb::handle self, Arguments& arguments, bool raw_bytes) {
+nb::object decode(nb::handle self, Arguments& arguments) {
+  const Tokenizer& tokenizer = tokenizer_of(self);
+  const nb::handle given = arguments.required("ids");
+  const DecodeOptions options = read_decode_options(arguments);
+  std::vector<TokenId> ids;
+  append_ids(given, ids);
+  return to_str(without_gil(ids.size(), [&] { return tokenizer.try_decode(ids, options); }));
+}
+
+/// Writes straight into the bytes object. Room that is never written to costs next to nothing.
+nb::object decode_bytes(nb::handle self, Arguments& arguments) {
   const Tokenizer& tokenizer = tokenizer_of(self);
   const nb::handle given = arguments.required("ids");
   DecodeOptions options = read_decode_options(arguments);
-  options.raw_bytes = raw_bytes;
+  options.raw_bytes = true;
   std::vector<TokenId> ids;
   append_ids(given, ids);
-  return without_gil(ids.size(), [&] { return tokenizer.try_decode(ids, options); });
-}
 
-nb::object decode(nb::handle self, Arguments& arguments) {
-  return to_str(decode_one(self, arguments, false));
-}
-
-nb::object decode_bytes(nb::handle self, Arguments& arguments) {
-  return to_bytes(decode_one(self, arguments, true));
+  constexpr std::size_t kAmpleBytesPerId = 8, kSlack = 32;
+  for (std::size_t room = ids.size() * kAmpleBytesPerId + kSlack;;) {
+    nb::object bytes = checked(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(room)));
+    const Span<char> text(PyBytes_AS_STRING(bytes.ptr()), room);
+    room = without_gil(ids.size(), [&] { return tokenizer.decode_into(ids, text, options); });
+    if (room > text.size()) continue;
+    PyObject* fitted = bytes.release().ptr();
+    _PyBytes_Resize(&fitted, static_cast<Py_ssize_t>(room));  // Leaves null if it fails.
+    return checked(fitted);
+  }
 }
 
 nb::object decode_batch(nb::handle self, Arguments& arguments) {

@@ -46,18 +46,30 @@ nb::object with_input(Arguments& arguments, const Work& work) {
   return work(segments, reader.bytes(), options);
 }
 
-nb::object encode(nb::handle self, Arguments& arguments) {
+/// Gives `convert(ids)` for the text in the arguments. Those of a request stay on the stack, as
+/// memory from the heap is slow to come by when the CPU's caches are cold.
+template <class Convert>
+nb::object encode_one(nb::handle self, Arguments& arguments, const Convert& convert) {
   const Tokenizer& tokenizer = tokenizer_of(self);
   return with_input(arguments, [&](Input input, std::size_t bytes, const EncodeOptions& options) {
-    if (bytes < GilRelease::kLeastBytes) {
+    constexpr std::size_t kMostBytes = 8192, kRoomForFraming = 64;
+    if (bytes <= kMostBytes) {
       // Only a normalizer that lengthens the text can overfill this.
-      constexpr std::size_t kRoomForFraming = 64;
-      TokenId ids[GilRelease::kLeastBytes + kRoomForFraming];
-      const std::size_t count = tokenizer.encode_into(input, ids, options).value();
-      if (count <= std::size(ids)) return list_of_ids({&ids[0], count});
+      TokenId ids[kMostBytes + kRoomForFraming];
+      const std::size_t count =
+          without_gil(bytes, [&] { return tokenizer.encode_into(input, ids, options); });
+      if (count <= std::size(ids)) return convert(Span<const TokenId>(&ids[0], count));
     }
-    return list_of_ids(without_gil([&] { return tokenizer.try_encode(input, options); }));
+    return convert(without_gil([&] { return tokenizer.try_encode(input, options); }));
   });
+}
+
+nb::object encode(nb::handle self, Arguments& arguments) {
+  return encode_one(self, arguments, list_of_ids);
+}
+
+nb::object encode_array(nb::handle self, Arguments& arguments) {
+  return encode_one(self, arguments, [](auto ids) { return to_array(std::move(ids)); });
 }
 
 nb::object count(nb::handle self, Arguments& arguments) {
@@ -185,6 +197,9 @@ void bind_encode(nb::handle tokenizer_type) {
           "encode($self, /, text, **options)\n--\n\n"
           "The ids of a str, of bytes, or of a list of Segment, with the model's special "
           "tokens around them unless add_special is False."),
+      method<encode_array>("encode_array",
+                           "encode_array($self, /, text, **options)\n--\n\n"
+                           "The same ids as a NumPy array of int32, which is faster."),
       method<count>("count",
                     "count($self, /, text, **options)\n--\n\n"
                     "How many ids encode gives."),

@@ -59,6 +59,8 @@ def test_ids(both: Both, add_special: bool, threads: int) -> None:
         assert both.ours.encode(text=text.encode(), **options) == ids
         assert both.ours.encode(text, max_tokens=3, **options) == ids[:3]
         assert both.ours.count(text, **options) == len(ids)
+        array = both.ours.encode_array(text, **options)
+        assert (array.dtype, array.tolist()) == (np.int32, ids)
     assert both.ours.encode_batch(iter(TEXTS), **options) == expected
     assert gc.isenabled()
     flat, ends = both.ours.encode_flat(np.array(TEXTS), **options)
@@ -69,7 +71,7 @@ def test_ids(both: Both, add_special: bool, threads: int) -> None:
 def test_a_short_text_with_more_ids_than_bytes(example: Path) -> None:
     theirs = tokenizers.Tokenizer.from_file(str(example / "tokenizer.json"))
     theirs.normalizer = tokenizers.normalizers.NFKC()
-    text = "\ufdfa" * 600  # Each becomes 18 characters.
+    text = "\ufdfa" * 2400  # Each becomes 18 characters.
     ids = Tokenizer.load(theirs.to_str().encode()).encode(text)
     assert ids == theirs.encode(text).ids and len(ids) > 2 * len(text.encode())
 
@@ -206,6 +208,15 @@ def test_decode(both: Both, skip: bool) -> None:
         mixed = [*ids[:1], *arrays[0][1:]]
         for given in (ids, tuple(ids), iter(ids), mixed, strided, *arrays):
             assert both.ours.decode(given, skip_special=skip) == text
+
+
+def test_bytes_of_no_tokens_and_of_long_ones(tokenizer: Tokenizer) -> None:
+    assert tokenizer.decode_bytes([]) == b""
+    long_token = "<" + "x" * 200 + ">"
+    theirs = tokenizers.Tokenizer(tokenizers.models.BPE({long_token: 0}, []))
+    theirs.decoder = tokenizers.decoders.Fuse()
+    ours = Tokenizer.load(theirs.to_str().encode())
+    assert ours.decode_bytes([0] * 5) == theirs.decode([0] * 5).encode()
 
 
 def test_bytes_that_are_not_utf8(tokenizer: Tokenizer) -> None:
