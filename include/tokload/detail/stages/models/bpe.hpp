@@ -80,7 +80,10 @@ class Bpe final : public Model {
         places[i] = first_symbols_.add(words[i], batch);
       }
     }
-    batch.merge(table_);
+    batch.merge(table_, [this](std::uint32_t left, std::uint32_t right) {
+      const std::uint32_t id = joined(left, right);
+      return is_undone(id) ? kNone : id;
+    });
 
     for (std::size_t i = 0; i < words.size(); ++i) {
       std::uint32_t highest = 0;
@@ -106,8 +109,7 @@ class Bpe final : public Model {
     std::vector<Undo> undos;
     symbols.merge([&](std::uint32_t left, std::uint32_t right) {
       const std::uint32_t id = joined(symbols[left].id, symbols[right].id);
-      if (id != kNone && vocabulary_.kinds[id] == TokenKind::Unused)
-        undos.push_back({left, symbols[left].id, right});
+      if (is_undone(id)) undos.push_back({left, symbols[left].id, right});
       return id;
     });
     for (; !undos.empty(); undos.pop_back())
@@ -174,6 +176,11 @@ class Bpe final : public Model {
     }
     flush_unknown();
     return {};
+  }
+
+  /// Whether SentencePiece splits this token up again after merging.
+  [[nodiscard]] bool is_undone(std::uint32_t id) const {
+    return id != kNone && vocabulary_.kinds[id] == TokenKind::Unused;
   }
 
   [[nodiscard]] bool falls_back(std::string_view text) const {

@@ -80,7 +80,12 @@ class MergeBatch {
     return place;
   }
 
-  void merge(const MergeTable& table) { simd::run<MergeBatch>(*this, table); }
+  /// Where the table does not tell a merge's result, `resolve(left, right)` does, given the two
+  /// ids.
+  template <class Resolve>
+  void merge(const MergeTable& table, const Resolve& resolve) {
+    simd::run<MergeBatch>(*this, table, resolve);
+  }
 
   /// Writes the ids of a merged word, and up to three more. Returns the end of its own, and raises
   /// `highest` to the highest of them.
@@ -98,8 +103,9 @@ class MergeBatch {
     return out;
   }
 
-  template <class Block>
-  static TOKLOAD_ALWAYS_INLINE void run(MergeBatch& batch, const MergeTable& table) {
+  template <class Block, class Resolve>
+  static TOKLOAD_ALWAYS_INLINE void run(MergeBatch& batch, const MergeTable& table,
+                                        const Resolve& resolve) {
     const MergeTable::Pairs pairs = table.pairs();
     batch.ids_[kNowhere] = batch.scripts_[kNowhere] = 0;
     batch.next_[kNowhere] = kNowhere;
@@ -109,8 +115,8 @@ class MergeBatch {
       narrow = batch.find_best<Block, false>(batch.narrow_.data(), narrow, no_merge);
       wide = batch.find_best<Block, true>(batch.wide_.data(), wide, no_merge);
       if (narrow + wide == 0) return;
-      std::size_t count = batch.apply({batch.narrow_.data(), narrow}, table, 0);
-      count = batch.apply({batch.wide_.data(), wide}, table, count);
+      std::size_t count = batch.apply({batch.narrow_.data(), narrow}, table, resolve, 0);
+      count = batch.apply({batch.wide_.data(), wide}, table, resolve, count);
       batch.rank_pairs<Block>({batch.unranked_.data(), count}, pairs);
     }
   }
@@ -182,15 +188,18 @@ class MergeBatch {
 
   /// Makes the merges, and lists their new pairs after the first `count` unranked ones. Returns the
   /// number of all.
+  template <class Resolve>
   TOKLOAD_ALWAYS_INLINE std::size_t apply(Span<const Key> merges, const MergeTable& table,
-                                          std::size_t count) {
+                                          const Resolve& resolve, std::size_t count) {
     const MergeTable::Results results = table.results();
     for (const Key key : merges) {
       const std::size_t at = place_in(key), before = previous_[at];
       const std::size_t right = next_[at], after = next_[right];
       next_[at] = static_cast<Place>(after);
       previous_[after] = static_cast<Place>(at);
-      ids_[at] = results[rank_in(key)];
+      const std::uint32_t result = results[rank_in(key)];
+      ids_[at] =
+          TOKLOAD_LIKELY(result != MergeTable::kNone) ? result : resolve(ids_[at], ids_[right]);
       keys_[at] = keys_[right] = kNoKey;
       unranked_[count] = static_cast<Place>(before);
       count += before < kNowhere ? 1U : 0U;
