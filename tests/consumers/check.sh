@@ -2,7 +2,7 @@
 # Uses tokload in each way that docs/integration.md describes, from a temporary folder, and compares
 # the ids with the reference's. Nothing is optimized, to save time.
 #
-#   tests/consumers/check.sh [installed] [from_source] [single_header] [mixed_flags] [swift_package]
+#   tests/consumers/check.sh [installed] [from_source] [single_header] [mixed_flags] [few_formats] [swift_package]
 #
 # SIMDJSON_SOURCE names a checkout of simdjson, for single_header. TOKLOAD_TEST_DATA is optional.
 set -euo pipefail
@@ -136,6 +136,16 @@ mixed_flags() {
   echo "ok: units with different flags"
 }
 
+# A build that names its formats has no other reader, and never gives other ids for that.
+few_formats() {
+  c++ -std=c++17 -Itokload/include -DTOKLOAD_FORMATS=gguf_compiled formats/encode.cpp -lsimdjson -o encode
+  if nm --demangle encode | grep -E 'read_json_folder|read_tekken|read_sentencepiece'; then
+    fail "a build of two formats has other readers"
+  fi
+  python3 formats/check.py ./encode "$root/tests/fixtures"
+  echo "ok: a build of two formats"
+}
+
 swift_package() {
   awk -v folder=swift/Sources/snippets -f swift/snippets.awk tokload/docs/swift.md
   TOKLOAD_GIT_URL=file://$work/tokload swift build --package-path swift --cache-path cache >log 2>&1 ||
@@ -147,5 +157,5 @@ swift_package() {
   echo "ok: the snippets of docs/swift.md"
 }
 
-[[ $# != 0 ]] || set -- installed from_source single_header mixed_flags swift_package
+[[ $# != 0 ]] || set -- installed from_source single_header mixed_flags few_formats swift_package
 for way; do "$way"; done

@@ -42,6 +42,11 @@
 #define TOKLOAD_CHECKS_TAG
 #endif
 
+// The formats to read, which detail/load/discover/built_formats.hpp lists.
+#if !defined(TOKLOAD_FORMATS)
+#define TOKLOAD_FORMATS all
+#endif
+
 #define TOKLOAD_JOIN(a, b) TOKLOAD_JOIN_EXPANDED(a, b)
 #define TOKLOAD_JOIN_EXPANDED(a, b) a##b
 
@@ -51,8 +56,9 @@
 #if defined(TOKLOAD_COMPILE_ONCE)
 #define TOKLOAD_FLAGS_NAMESPACE compiled_once
 #else
-#define TOKLOAD_FLAGS_NAMESPACE \
-  TOKLOAD_JOIN(TOKLOAD_EXCEPTIONS_TAG, TOKLOAD_JOIN(TOKLOAD_RE2_TAG, TOKLOAD_CHECKS_TAG))
+#define TOKLOAD_FLAGS_NAMESPACE                                                        \
+  TOKLOAD_JOIN(TOKLOAD_JOIN(TOKLOAD_EXCEPTIONS_TAG, TOKLOAD_JOIN(_, TOKLOAD_FORMATS)), \
+               TOKLOAD_JOIN(TOKLOAD_RE2_TAG, TOKLOAD_CHECKS_TAG))
 #endif
 
 // Holds all of the library. Options, results and errors lie directly in it: they are the same under

@@ -14,7 +14,7 @@ TEST_CASE("every pre name is listed once, and builds") {
   std::set<std::string_view> seen;
   const Gguf gguf = Gguf::of_case("gguf-unknown-pre-tokenizer");
   for (const detail::pre::Row& row : detail::pre::kRows) {
-    for (const std::string_view name : row.names) CHECK(seen.insert(name).second);
+    for (const std::string_view name : row.names.list()) CHECK(seen.insert(name).second);
     CAPTURE(row.name());
     const Tokenizer tokenizer = gguf.load(with_pattern(std::string(row.name()))).value();
     if (row.has(detail::pre::kSpaceMarks | detail::pre::kPlainText | detail::pre::kEndSuffix))

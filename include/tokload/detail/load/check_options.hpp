@@ -15,6 +15,9 @@ constexpr bool takes_normalizer(FileKind kind) {
          kind == FileKind::Gguf;
 }
 
+/// If not, the tables of named patterns are left out.
+inline constexpr bool kMayTakePattern = kReadsJson || is_built(FileKind::Gguf);
+
 inline bool takes_pattern(const Candidate& candidate) {
   if (candidate.kind != FileKind::Gguf) return takes_normalizer(candidate.kind);
   const Result<gguf::Metadata> metadata = gguf::parse_metadata(candidate.file);
@@ -25,18 +28,18 @@ inline bool takes_pattern(const Candidate& candidate) {
 }
 
 /// Refuses an option that has no meaning, or none for this file. Errors do not name the file.
-inline Status check_options(const Candidate& candidate, const LoadOptions& options) {
+TOKLOAD_COLD inline Status check_options(const Candidate& candidate, const LoadOptions& options) {
   const FileKind kind = candidate.kind;
   if (!options.normalizer.empty()) {
     TOKLOAD_TRY(form_named(options.normalizer));
     if (!takes_normalizer(kind)) return refuse_option("normalizer", "the format has its own");
   }
   if (!options.pattern.empty()) {
-    TOKLOAD_TRY(
-        check_pattern(options.pattern, kind == FileKind::RankFile || kind == FileKind::Tekken));
-    if (!takes_pattern(candidate)) {
+    if (!kMayTakePattern || !takes_pattern(candidate)) {
       return refuse_option("pattern", "this kind of tokenizer has its own way to split text");
     }
+    TOKLOAD_TRY(
+        check_pattern(options.pattern, kind == FileKind::RankFile || kind == FileKind::Tekken));
   }
   if (options.borrow_bytes && (kind != FileKind::Compiled || candidate.file.owner != nullptr)) {
     return refuse_option("borrow_bytes", "it is for a compiled file in memory");
@@ -45,7 +48,7 @@ inline Status check_options(const Candidate& candidate, const LoadOptions& optio
 }
 
 /// Refuses a special token that another took the place of.
-inline Status check_special_tokens(const Spec& spec, const LoadOptions& options) {
+TOKLOAD_COLD inline Status check_special_tokens(const Spec& spec, const LoadOptions& options) {
   if (options.special_tokens.empty()) return {};
   const TokenTable tokens(spec);
   Buffer<std::uint8_t> is_special(spec.vocab_size(), 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -28,12 +29,20 @@
 namespace tokload::TOKLOAD_DETAIL {
 namespace loading {
 
-/// By FileKind.
-inline constexpr Status (*kReaders[])(const Source&, Spec&) = {
-    read_json_folder, read_tekken,     read_sentencepiece, read_rank_file, read_vocab_json,
-    read_vocab_txt,   read_rwkv_vocab, read_gguf,          read_llama2c,   read_compiled};
+using Reader = Status (*)(const Source&, Spec&);
 
-inline Result<Spec> read_with(Status (*reader)(const Source&, Spec&), const Source& source) {
+/// By FileKind. Null for a format that is not built.
+inline constexpr auto kReaders = [] {
+  std::array<Reader, std::size(built::kNames)> readers = {
+      read_json_folder, read_tekken,     read_sentencepiece, read_rank_file, read_vocab_json,
+      read_vocab_txt,   read_rwkv_vocab, read_gguf,          read_llama2c,   read_compiled};
+  for (std::size_t kind = 0; kind < readers.size(); ++kind) {
+    if (!is_built(static_cast<FileKind>(kind))) readers[kind] = nullptr;
+  }
+  return readers;
+}();
+
+TOKLOAD_COLD inline Result<Spec> read_with(Reader reader, const Source& source) {
   const File& file = source.file;
   Spec spec;
   if (const Status status = reader(source, spec); !status) return file.blame(status.error());
@@ -48,9 +57,11 @@ inline Result<Spec> read_with(Status (*reader)(const Source&, Spec&), const Sour
 TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& candidate,
                                       const LoadOptions& options) {
   const File& file = candidate.file;
+  if (!is_built(candidate.kind)) return file.blame(is_left_out(candidate.kind, {"is a tokenizer"}));
   if (const Status fit = check_options(candidate, options); !fit) return file.blame(fit.error());
   Sidecars sidecars;
-  if (candidate.kind < FileKind::Gguf) {  // The others stand alone, and a GGUF is mostly weights.
+  // The others stand alone, and a GGUF is mostly weights.
+  if (kReadsJson && candidate.kind < FileKind::Gguf) {
     if (const Status size = file.check_size(); !size) return file.blame(size.error());
     TOKLOAD_ASSIGN(sidecars, read_sidecars(folder, candidate.kind));
   }
@@ -59,8 +70,9 @@ TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& can
 }
 
 /// For a folder that holds no tokenizer: its family may need none. Otherwise gives `absence`.
-inline Result<Spec> read_config_alone(const Folder& folder, const LoadOptions& options,
-                                      const Error& absence) {
+TOKLOAD_COLD inline Result<Spec> read_config_alone(const Folder& folder, const LoadOptions& options,
+                                                   const Error& absence) {
+  if (!kReadsJson) return absence;
   const Result<Sidecars> sidecars = read_sidecars(folder);
   if (!sidecars) return absence;
   for (const FamilyMatch& match : families_named_by(*sidecars)) {
@@ -119,7 +131,7 @@ TOKLOAD_COLD inline Result<Spec> load_folder(const Folder& folder, const LoadOpt
 TOKLOAD_COLD inline Result<Spec> load_tree(const Folder& folder, const LoadOptions& options) {
   Result<Spec> spec =
       load_here_or_below(folder, [&](const Folder& it) { return load_folder(it, options); });
-  if (spec || !says_no_tokenizer(spec.error())) return spec;
+  if (!kReadsJson || spec || !says_no_tokenizer(spec.error())) return spec;
   const Result<Sidecars> sidecars = read_sidecars(folder);
   // A damaged config may be all the tokenizer that its model has.
   if (!sidecars && folder.has("tokenizer_config.json")) return sidecars.error();

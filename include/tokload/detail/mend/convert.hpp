@@ -65,7 +65,7 @@ class Conversion {
                    " cannot express a model whose pieces need not have ids; a compiled file can"});
     }
     if (spec_.edition != Edition::Tokenizers0 && target != Format::Compiled) {
-      written_.notes.emplace_back(
+      written_.notes.push_back(
           "The source follows tokenizers 1.0 and the output 0.23. They differ in rare cases, such "
           "as characters newer than Unicode 8.");
     }

@@ -25,7 +25,7 @@ inline Tree spelled_out(const unicode::LongFold& fold) {
 }
 
 /// A case-insensitive class also matches the letters that its members fold to, as [U+00DF] does ss.
-inline Tree with_long_folds(const CharSet& set) {
+TOKLOAD_COLD inline Tree with_long_folds(const CharSet& set) {
   Tree choices(Kind::Alternation, Tree(set));
   for (const std::size_t length : {2U, 3U}) {
     for (const unicode::LongFold& fold : unicode::kLongFolds) {
@@ -76,7 +76,7 @@ TOKLOAD_COLD inline void fold_letters(Tree& sequence) {
 }
 
 /// Replaces each child of the same kind as `list` with its children.
-inline void flatten(Tree& list) {
+TOKLOAD_COLD inline void flatten(Tree& list) {
   for (Tree& child : std::exchange(list.children, {})) {
     if (child.kind != list.kind) {
       list.add(std::move(child));

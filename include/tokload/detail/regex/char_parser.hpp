@@ -88,7 +88,7 @@ class CharParser {
   }
 
   /// After a backslash: a class such as \s or \p{L}, if one is next.
-  std::optional<CharSet> take_class_escape(bool in_class) {
+  TOKLOAD_COLD std::optional<CharSet> take_class_escape(bool in_class) {
     if (!next_is_one_of("dDsSwWhHpP")) return std::nullopt;
     const char letter = static_cast<char>(rest_[0] | 32);
     const bool has_braces = starts_with(rest_.substr(1), "{");
@@ -117,7 +117,7 @@ class CharParser {
   }
 
   /// After a backslash: one character.
-  char32_t take_char_escape() {
+  TOKLOAD_COLD char32_t take_char_escape() {
     constexpr std::string_view kLetters = "abefnrtv", kControls = "\a\b\x1B\f\n\r\t\v";
     if (next_is_one_of(kLetters)) {
       return byte_of(kControls[kLetters.find(static_cast<char>(take_char()))]);
@@ -157,7 +157,7 @@ class CharParser {
   bool ignores_case_ = false;
 
  private:
-  CharSet property(std::string_view name) {
+  TOKLOAD_COLD CharSet property(std::string_view name) {
     for (const auto& [known, set] : properties_) {
       if (known == name) return set;
     }
@@ -189,7 +189,7 @@ class CharParser {
   }
 
   /// In a class: a nested, POSIX or escaped class, if one is next.
-  std::optional<CharSet> take_inner_class(std::size_t depth) {
+  TOKLOAD_COLD std::optional<CharSet> take_inner_class(std::size_t depth) {
     const std::string_view start = rest_;
     if (take("[:")) {
       const bool negated = take("^");

@@ -224,7 +224,7 @@ class Compiler {
     return commits ? add_choice(Op::Mark, body, Program::kFail) : body;
   }
 
-  Label emit_look(const Tree& look, Label next) {
+  TOKLOAD_COLD Label emit_look(const Tree& look, Label next) {
     const Tree& child = look.child();
     if (look.kind == Kind::LookAhead && child.kind == Kind::Set) {
       NextBytes bytes(look.negated ? ~child.set : child.set);

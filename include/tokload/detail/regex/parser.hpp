@@ -215,7 +215,7 @@ class Parser : CharParser {
   }
 
   /// After "(".
-  Tree take_group(std::size_t depth) {
+  TOKLOAD_COLD Tree take_group(std::size_t depth) {
     if (take("?:")) return take_body(depth);
     if (take("?>")) return {Kind::Atomic, take_body(depth)};
     for (const std::string_view opener : {"?=", "?!", "?<=", "?<!"}) {
@@ -240,7 +240,7 @@ class Parser : CharParser {
     return body;
   }
 
-  Tree take_capture(std::string_view name, std::size_t depth) {
+  TOKLOAD_COLD Tree take_capture(std::string_view name, std::size_t depth) {
     const std::size_t index = groups_.size();
     groups_.push_back({name});
     referenced_.push_back(false);
@@ -251,7 +251,7 @@ class Parser : CharParser {
   }
 
   /// After "(?": "i-x:...)" or "i-x)".
-  Tree take_options(std::size_t depth) {
+  TOKLOAD_COLD Tree take_options(std::size_t depth) {
     const auto outer = std::make_pair(options_, ignores_case_);
     const std::string_view start = rest_;
     bool on = true;

@@ -65,7 +65,7 @@ class SeamAnalysis {
             a.sees_right || b.sees_right, a.crosses || b.crosses};
   }
 
-  [[nodiscard]] Reach reach_of(const Tree& tree) const {
+  [[nodiscard]] TOKLOAD_COLD Reach reach_of(const Tree& tree) const {
     Reach reach;
     switch (tree.kind) {
       case Kind::Set: return {false, tree.set.contains(left_), false, tree.set.contains(right_)};
@@ -115,7 +115,7 @@ class SeamAnalysis {
   }
 
   /// Whether `tree` matches wherever `first` stands, whatever is around it.
-  [[nodiscard]] bool always_matches(const Tree& tree, char32_t first) const {
+  [[nodiscard]] TOKLOAD_COLD bool always_matches(const Tree& tree, char32_t first) const {
     const auto matches = [&](const Tree& part) { return always_matches(part, first); };
     switch (tree.kind) {
       case Kind::Set: return tree.set.contains(first);

@@ -153,7 +153,7 @@ struct Spec {
   }
 
   /// Records where a fact came from, in place of any earlier record.
-  void credit(std::string_view fact, std::string_view source) {
+  TOKLOAD_COLD void credit(std::string_view fact, std::string_view source) {
     auto origin = std::find_if(origins.begin(), origins.end(),
                                [fact](const Origin& other) { return other.fact == fact; });
     if (origin == origins.end()) origin = origins.insert(origin, {std::string(fact), {}});
@@ -176,7 +176,7 @@ inline bool decodes_bytes_directly(const Spec& spec) {
          std::holds_alternative<spec::ByteLevel>(spec.pre_tokenizers.back());
 }
 
-inline Spelling spelling_of(const Spec& spec) {
+TOKLOAD_COLD inline Spelling spelling_of(const Spec& spec) {
   const auto is_byte_level = [](const auto& stage) {
     return std::holds_alternative<spec::ByteLevel>(stage);
   };

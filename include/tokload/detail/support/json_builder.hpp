@@ -44,7 +44,7 @@ class JsonText {
   static JsonText array(const std::vector<JsonText>& items) { return join('[', items, ']'); }
 
   /// The limit on nesting in a document that was read bounds the recursion.
-  static JsonText copy_of(const Json& json) {
+  TOKLOAD_COLD static JsonText copy_of(const Json& json) {
     if (!json) return {};
     if (json.is_string()) return json.text();
     if (!json.is_array() && !json.is_object()) return raw(std::string(json.text()));

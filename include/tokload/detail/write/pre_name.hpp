@@ -71,7 +71,7 @@ inline const Row* row_for(const Spec& spec) {
     const Spec stages = stages_of(row);
     if (!same_cuts(spec, stages)) continue;
     const int likeness = (stages.normalizers.size() == spec.normalizers.size() ? 4 : 0) +
-                         (known != nullptr && is_listed(row.names, known->family->pre) ? 2 : 0) +
+                         (known != nullptr && row.names.has(known->family->pre) ? 2 : 0) +
                          (row.has(kWholeWords) == bpe->ignore_merges ? 1 : 0);
     if (likeness > best_likeness) best = &row;
     best_likeness = std::max(likeness, best_likeness);
@@ -82,8 +82,7 @@ inline const Row* row_for(const Spec& spec) {
 /// Of a row's names, that of the vocabulary's own family if it has one.
 inline std::string_view name_in(const Row& row, const Spec& spec) {
   const KnownVocabulary* known = recognise(spec);
-  return known != nullptr && is_listed(row.names, known->family->pre) ? known->family->pre
-                                                                      : row.name();
+  return known != nullptr && row.names.has(known->family->pre) ? known->family->pre : row.name();
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL::pre

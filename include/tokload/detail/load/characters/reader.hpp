@@ -72,7 +72,7 @@ inline Status add_long_tokens(Spec& spec) {
 }
 
 /// For a model that gives a token for each moment of sound.
-inline Status add_ctc_stages(Spec& spec, const Source& source, bool lowers) {
+TOKLOAD_COLD inline Status add_ctc_stages(Spec& spec, const Source& source, bool lowers) {
   TOKLOAD_TRY(add_long_tokens(spec));
   const TokenId delimiter_id = spec::token_named(spec.named_tokens, "word_delimiter_token");
   std::string delimiter = " ";
@@ -92,7 +92,7 @@ inline Status add_ctc_stages(Spec& spec, const Source& source, bool lowers) {
 }
 
 /// The inside of a regular expression's class, for those of `tokens` that are one character.
-inline std::string class_of(const std::vector<std::string_view>& tokens) {
+TOKLOAD_COLD inline std::string class_of(const std::vector<std::string_view>& tokens) {
   std::string members;
   for (const std::string_view token : tokens) {
     if (utf8::count_chars(token) != 1) continue;
@@ -103,7 +103,7 @@ inline std::string class_of(const std::vector<std::string_view>& tokens) {
 }
 
 /// For a model that speaks: it drops what it cannot say, and wants a blank around each character.
-inline Status add_speech_stages(Spec& spec, const Source& source) {
+TOKLOAD_COLD inline Status add_speech_stages(Spec& spec, const Source& source) {
   std::vector<std::string_view> tokens, added;
   for (std::size_t id = 0; id < spec.vocabulary.size(); ++id) {
     tokens.push_back(spec.vocabulary.spellings()[id]);
@@ -141,7 +141,7 @@ inline Status add_speech_stages(Spec& spec, const Source& source) {
 
 }  // namespace characters
 
-inline Status read_characters(const Source& source, Spec& spec) {
+TOKLOAD_COLD inline Status read_characters(const Source& source, Spec& spec) {
   using namespace families;
   spec.format = Format::Characters;
   const auto fits = [](const Family& row) { return row.sort == Sort::Characters; };

@@ -87,8 +87,8 @@ inline Result<Table<spec::Merge>> read_merges(const File& file, Symbols& symbols
 }  // namespace codes
 
 /// Completes a Spec that has its vocabulary.
-inline Status add_codes(Spec& spec, const Source& source, FamilyMatch family,
-                        const File& merges_file) {
+TOKLOAD_COLD inline Status add_codes(Spec& spec, const Source& source, FamilyMatch family,
+                                     const File& merges_file) {
   spec.format = Format::BpeCodes;
   TOKLOAD_TRY(refuse_split_options(source.options));
   TOKLOAD_TRY(add_special_tokens(spec, source, family));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tokload/api/span.hpp"
+#include "tokload/detail/support/hints.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 
@@ -34,8 +35,6 @@ class ShortList {
 };
 
 using Names = Span<const std::string_view>;
-template <std::size_t kMost>
-using NameList = ShortList<std::string_view, kMost>;
 
 /// A long list of names, as one text with a space between them.
 class Words {
@@ -44,12 +43,16 @@ class Words {
 
   [[nodiscard]] constexpr bool empty() const { return *text_ == '\0'; }
 
+  [[nodiscard]] std::string_view first() const {
+    std::string_view rest = text_;
+    return take(rest);
+  }
   [[nodiscard]] std::vector<std::string_view> list() const {
     std::vector<std::string_view> words;
     for (std::string_view rest = text_; !rest.empty();) words.push_back(take(rest));
     return words;
   }
-  [[nodiscard]] bool has(std::string_view word) const {
+  [[nodiscard]] TOKLOAD_NOINLINE bool has(std::string_view word) const {
     for (std::string_view rest = text_; !rest.empty();) {
       if (take(rest) == word) return true;
     }
@@ -66,7 +69,7 @@ class Words {
   const char* text_;
 };
 
-inline bool is_listed(Names names, std::string_view name) {
+TOKLOAD_COLD TOKLOAD_NOINLINE inline bool is_listed(Names names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 

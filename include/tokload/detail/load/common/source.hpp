@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tokload/detail/load/discover/apply_sidecars.hpp"
+#include "tokload/detail/load/discover/built_formats.hpp"
 
 namespace tokload::TOKLOAD_DETAIL {
 

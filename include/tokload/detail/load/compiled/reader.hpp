@@ -182,7 +182,7 @@ inline void add_index(spec::Vocabulary& vocabulary, const Table<std::uint32_t>& 
 }
 
 /// Checks all that was read, and then indexes the vocabularies that have no stored index.
-inline void check_spec(Reader& reader, Spec& spec) {
+TOKLOAD_COLD inline void check_spec(Reader& reader, Spec& spec) {
   if (reader.ok()) check_model(reader, spec.model_vocabulary(), spec.model);
   if (reader.ok() && spec.renumbering) check_renumbering(reader, spec);
   if (reader.ok()) check_tokens(reader, spec);
@@ -243,12 +243,11 @@ TOKLOAD_COLD inline Status read_compiled(const Source& source, Spec& spec) {
   add_index(spec.vocabulary, slots);
   spec.format = Format::Compiled;
   if (!has_tables) {
-    spec.notes.emplace_back(
+    spec.notes.push_back(
         "The tables are another release's and were built again; convert again to load faster.");
   }
   if (!source.options.special_tokens.empty()) spec.tables.clear();  // It is another Spec now.
-  TOKLOAD_TRY(applying::add_all_tokens(spec, source.sidecars, source.options));
-  return applying::set_model_size(spec, source.sidecars, source.options);
+  return apply_options(spec, source.options);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

@@ -18,8 +18,8 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace applying {
 
 /// The tokens that the sidecars list with ids, in the order of those.
-inline Result<std::vector<TokenRequest>> listed_tokens(const Sidecars& sidecars,
-                                                       const std::vector<TokenRequest>& named) {
+TOKLOAD_COLD inline Result<std::vector<TokenRequest>> listed_tokens(
+    const Sidecars& sidecars, const std::vector<TokenRequest>& named) {
   const Json& decoder = sidecars.tokenizer_config["added_tokens_decoder"];
   const bool has_flags = static_cast<bool>(decoder);
   const Json& list = has_flags ? decoder : sidecars.added_tokens.root();
@@ -85,19 +85,10 @@ inline TokenId id_left_for_mask(const Spec& spec, std::string_view mask,
   return is_settled || TokenTable(spec).find(mask) != kNoToken ? kNoToken : next;
 }
 
-inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOptions& options,
-                             const std::vector<Naming>& namings = {}) {
-  std::vector<TokenRequest> named;
-  for (const Naming& naming : namings) named.push_back(naming.token);
-  TOKLOAD_ASSIGN(std::vector<TokenRequest> requests, listed_tokens(sidecars, named));
-  for (std::size_t at = 0; at < named.size(); ++at) {
-    if (namings[at].name != "mask_token") continue;
-    named[at].id = id_left_for_mask(spec, named[at].content, requests);
-    break;
-  }
-  if (spec.format == Format::TokenizerJson) {  // Then `tokenizers` gives the ids.
-    for (TokenRequest& request : requests) request.id = kNoToken;
-  }
+/// Adds the tokens of `requests`, then those of the options, and then the `named` ones.
+TOKLOAD_COLD inline Status add_with_options(Spec& spec, std::vector<TokenRequest> requests,
+                                            const LoadOptions& options,
+                                            std::vector<TokenRequest> named) {
   for (const LoadOptions::SpecialToken& token : options.special_tokens) {
     if (token.content.empty() || token.id < kNoToken || !simdjson::validate_utf8(token.content)) {
       return fail(ErrorCode::InvalidArgument, {"the special token ", quote(token.content),
@@ -117,6 +108,23 @@ inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars, const LoadOpt
   return {};
 }
 
+TOKLOAD_COLD inline Status add_all_tokens(Spec& spec, const Sidecars& sidecars,
+                                          const LoadOptions& options,
+                                          const std::vector<Naming>& namings) {
+  std::vector<TokenRequest> named;
+  for (const Naming& naming : namings) named.push_back(naming.token);
+  TOKLOAD_ASSIGN(std::vector<TokenRequest> requests, listed_tokens(sidecars, named));
+  for (std::size_t at = 0; at < named.size(); ++at) {
+    if (namings[at].name != "mask_token") continue;
+    named[at].id = id_left_for_mask(spec, named[at].content, requests);
+    break;
+  }
+  if (spec.format == Format::TokenizerJson) {  // Then `tokenizers` gives the ids.
+    for (TokenRequest& request : requests) request.id = kNoToken;
+  }
+  return add_with_options(spec, std::move(requests), options, std::move(named));
+}
+
 inline const Json& size_field(const Sidecars& sidecars) {
   const Json& padded = sidecars.model_field("padded_vocab_size");
   const Json& declared = padded ? padded : sidecars.model_field("vocab_size");
@@ -130,17 +138,23 @@ inline std::size_t declared_rows(const Sidecars& sidecars) {
   return rows <= limits::kTokens ? static_cast<std::size_t>(rows) : 0;
 }
 
-TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
-                                          const LoadOptions& options) {
+TOKLOAD_COLD inline Status take_model_size(Spec& spec, const LoadOptions& options) {
+  if (options.model_vocab_size == 0) return {};
   if (options.model_vocab_size > limits::kTokens) {
     return fail_field(ErrorCode::LimitExceeded, "model_vocab_size",
                       {"is ", options.model_vocab_size, ", and the limit is ", limits::kTokens});
   }
-  const std::size_t size =
-      options.model_vocab_size != 0 ? options.model_vocab_size : declared_rows(sidecars);
-  if (size != 0) {
+  spec.model_vocab_size = options.model_vocab_size;
+  spec.credit("model_vocab_size", "the options");
+  return {};
+}
+
+TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
+                                          const LoadOptions& options) {
+  if (options.model_vocab_size != 0) return take_model_size(spec, options);
+  if (const std::size_t size = declared_rows(sidecars)) {
     spec.model_vocab_size = size;
-    spec.credit("model_vocab_size", options.model_vocab_size != 0 ? "the options" : "config.json");
+    spec.credit("model_vocab_size", "config.json");
   } else if (const Json& field = size_field(sidecars)) {
     spec.notes.push_back(
         concat({field.key() == "model_vocab_size" ? "tokenizer_" : "", "config.json has the ",
@@ -151,7 +165,7 @@ TOKLOAD_COLD inline Status set_model_size(Spec& spec, const Sidecars& sidecars,
 }
 
 /// The values in a field, however it nests them in lists.
-inline void flatten(const Json& field, std::vector<const Json*>& values) {
+TOKLOAD_COLD inline void flatten(const Json& field, std::vector<const Json*>& values) {
   if (!field.is_array() && field) return values.push_back(&field);
   for (const Json& item : field) flatten(item, values);
 }
@@ -179,10 +193,17 @@ TOKLOAD_COLD inline void add_stop_ids(Spec& spec, std::string_view file, const J
 
 }  // namespace applying
 
+/// For a file that stands alone.
+inline Status apply_options(Spec& spec, const LoadOptions& options) {
+  TOKLOAD_TRY(applying::add_with_options(spec, {}, options, {}));
+  return applying::take_model_size(spec, options);
+}
+
 /// `defaults` name the tokens that the sidecars do not. Errors name the sidecar or the option at
 /// fault.
-inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars, const LoadOptions& options,
-                             const std::vector<Naming>& defaults = {}) {
+TOKLOAD_COLD inline Status apply_sidecars(Spec& spec, const Sidecars& sidecars,
+                                          const LoadOptions& options,
+                                          const std::vector<Naming>& defaults = {}) {
   using namespace applying;
   const std::vector<Naming> namings = namings_in(sidecars, defaults);
   TOKLOAD_TRY(add_all_tokens(spec, sidecars, options, namings));

@@ -19,7 +19,7 @@ struct File : FileBytes {
   std::string path;  ///< As the user would write it.
 
   /// `error`, led by this file's path.
-  [[nodiscard]] Error blame(const Error& error) const { return in_file(path, error); }
+  [[nodiscard]] TOKLOAD_COLD Error blame(const Error& error) const { return in_file(path, error); }
   /// The content of a text file.
   [[nodiscard]] std::string_view text() const {
     return bytes.substr(starts_with(bytes, utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0);
@@ -63,7 +63,7 @@ class Folder {
   }
 
   /// `error`, led by this folder's path.
-  [[nodiscard]] Error blame(const Error& error) const {
+  [[nodiscard]] TOKLOAD_COLD Error blame(const Error& error) const {
     if (on_disk_)
       return in_file(path_to_utf8(prefix_.empty() ? path_ : path_ / path_from_utf8(prefix_)),
                      error);
@@ -123,7 +123,7 @@ class Folder {
     return names;
   }
 
-  [[nodiscard]] std::filesystem::path path_of(std::string_view name) const {
+  [[nodiscard]] TOKLOAD_COLD std::filesystem::path path_of(std::string_view name) const {
     const Alias* alias = find<Alias>(aliases_, name);
     return path_ / path_from_utf8(alias != nullptr ? alias->stored_as : concat({prefix_, name}));
   }

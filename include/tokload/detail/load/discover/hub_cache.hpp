@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "tokload/detail/load/common/json_file.hpp"
+#include "tokload/detail/load/discover/built_formats.hpp"
 #include "tokload/detail/load/discover/model_names.hpp"
 #include "tokload/detail/load/discover/sniff.hpp"
 #include "tokload/detail/support/environment.hpp"
@@ -119,8 +120,10 @@ class Snapshot {
     const bool lacks_file = error.code() == ErrorCode::Io || error.code() == ErrorCode::MissingFact;
     if (!says_no_tokenizer(error) && (!lacks_file || error.remedy() != Remedy::None)) return error;
 
-    const JsonDocument tree = read_object(Folder(model_), concat({"trees/", commit_, ".json"}));
-    if (!tree["files"]) {
+    const JsonDocument tree =
+        kReadsJson ? read_object(Folder(model_), concat({"trees/", commit_, ".json"}))
+                   : JsonDocument();
+    if (!kReadsJson || !tree["files"]) {
       return with("if only part of the model was downloaded, this fetches its tokenizer:" +
                   download_line(name_, ends_with(name_.path, ".gguf") ? name_.path : ""));
     }
@@ -144,7 +147,7 @@ class Snapshot {
   [[nodiscard]] std::filesystem::path root() const { return model_ / "snapshots" / commit_; }
 
   /// Whether a file of the model lies at or under `path()`, and has yet to be downloaded.
-  [[nodiscard]] bool is_wanted(std::string_view file) const {
+  [[nodiscard]] TOKLOAD_COLD bool is_wanted(std::string_view file) const {
     const std::string& path = name_.path;
     const bool is_within = path.empty() || file == path || starts_with(file, path + "/");
     std::error_code ignored;

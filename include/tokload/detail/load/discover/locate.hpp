@@ -27,6 +27,9 @@ inline bool is_present(const std::filesystem::path& path) {
 
 TOKLOAD_COLD inline Result<Location> in_ollama_store(const std::filesystem::path& path,
                                                      std::string_view manifest) {
+  if (!kReadsJson)
+    return in_file(manifest,
+                   is_left_out(FileKind::TokenizerJson, {"is Ollama's list of a model's files"}));
   const Folder store(path);
   TOKLOAD_ASSIGN(const File file, store.open(manifest));
   Result<ollama::Blobs> blobs = ollama::read_manifest(store, file);
@@ -36,7 +39,7 @@ TOKLOAD_COLD inline Result<Location> in_ollama_store(const std::filesystem::path
 }
 
 /// Whether a name that no cache knows was more likely meant as a path.
-inline bool looks_like_path(const std::filesystem::path& source) {
+TOKLOAD_COLD inline bool looks_like_path(const std::filesystem::path& source) {
   return is_listed({".gguf", ".json", ".model", ".tiktoken", ".tokload", ".txt", ".spm", ".bin"},
                    path_to_utf8(source.extension())) ||
          is_present(*source.begin());

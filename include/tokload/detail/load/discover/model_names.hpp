@@ -33,7 +33,7 @@ constexpr bool is_word_byte(char byte) {
 namespace naming {
 
 /// Letters, digits and underscores and, after the first of them, `marks`.
-inline bool is_part(std::string_view part, std::string_view marks) {
+TOKLOAD_COLD inline bool is_part(std::string_view part, std::string_view marks) {
   const auto is_allowed = [marks](char byte) {
     return is_word_byte(byte) || marks.find(byte) != marks.npos;
   };

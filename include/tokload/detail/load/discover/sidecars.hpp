@@ -104,7 +104,7 @@ class SidecarReader {
   }
 
   /// For a config.json that cannot be parsed. Any application may have a file of that name.
-  [[nodiscard]] bool config_could_decide_ids() const {
+  [[nodiscard]] TOKLOAD_COLD bool config_could_decide_ids() const {
     if (kind_ == FileKind::TokenizerJson || kind_ == FileKind::Tekken) return false;
     const Result<File> file = folder_.open("config.json");
     const std::string_view text = file ? file->text() : std::string_view();

@@ -91,7 +91,7 @@ inline bool is_web_page(std::string_view text) {
 }
 
 /// Goes by the first key and its value, since any key may come first.
-inline FileKind kind_of_object(std::string_view json) {
+TOKLOAD_COLD inline FileKind kind_of_object(std::string_view json) {
   const std::string_view member = skip_json_space(json.substr(1));
   std::size_t end = 1;
   while (end < member.size() && member[end] != '"') end += member[end] == '\\' ? 2U : 1U;
@@ -166,7 +166,7 @@ TOKLOAD_COLD inline FileKind sniff(std::string_view bytes) {
 }
 
 /// What a file of this name usually is, or Other.
-inline FileKind kind_by_name(std::string_view name) {
+TOKLOAD_COLD inline FileKind kind_by_name(std::string_view name) {
   name.remove_prefix(name.rfind('/') + 1);
   if (name == "tokenizer.json") return FileKind::TokenizerJson;
   if (name == "tekken.json") return FileKind::Tekken;

@@ -48,8 +48,8 @@ inline bool states_token(const Sidecars& sidecars, std::string_view name) {
 }
 
 /// All that the sidecars name, and those of `defaults` whose names they do not state.
-inline std::vector<Naming> namings_in(const Sidecars& sidecars,
-                                      const std::vector<Naming>& defaults) {
+TOKLOAD_COLD inline std::vector<Naming> namings_in(const Sidecars& sidecars,
+                                                   const std::vector<Naming>& defaults) {
   struct NamedFile {
     const Json& root;
     const char* name;
@@ -88,7 +88,8 @@ inline std::vector<Naming> namings_in(const Sidecars& sidecars,
 }
 
 /// Gives a token a role or another name, in place of any token that had it.
-inline void name_token(Spec& spec, std::string_view name, TokenId id, std::string_view origin) {
+TOKLOAD_COLD inline void name_token(Spec& spec, std::string_view name, TokenId id,
+                                    std::string_view origin) {
   const RoleName* role = role_named(name);
   if (role != nullptr) {
     spec.roles.*role->id = id;

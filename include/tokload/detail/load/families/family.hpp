@@ -30,7 +30,7 @@ struct SpecialTokens {
   constexpr SpecialTokens(const char* before, int from, int to, const char* after)
       : text(before), after_number(after), first(from), last(to) {}
 
-  [[nodiscard]] std::vector<std::string> contents() const {
+  [[nodiscard]] TOKLOAD_COLD std::vector<std::string> contents() const {
     if (after_number.empty()) return {std::string(text)};
     std::vector<std::string> run;
     const int step = first <= last ? 1 : -1;

@@ -51,12 +51,12 @@ inline constexpr Traits kEndSuffix = 32;  ///< The last token of a word ends in 
 inline constexpr Traits kOwnName = 64;    ///< llama.cpp does not know the name.
 
 struct Row {
-  NameList<12> names;
+  Words names;
   Traits traits;
   Step steps[6];
 
   [[nodiscard]] constexpr bool has(Traits trait) const { return (traits & trait) != 0; }
-  [[nodiscard]] constexpr std::string_view name() const { return names[0]; }
+  [[nodiscard]] std::string_view name() const { return names.first(); }
 };
 
 // clang-format off
@@ -113,106 +113,106 @@ inline constexpr Step kDeepSeekLetters =
     R"(\x{10CF2}\x{118A0}-\x{118DF}\x{1E900}-\x{1E943}]+)";
 
 inline constexpr Row kRows[] = {
-    {{"gpt-2", "phi-2", "jina-es", "jina-de", "jina-v2-es", "jina-v2-de", "a.x-4.0", "mellum",
-      "exaone4", "jais", "trillion", "granite-docling"}, 0, {kGpt2}},
-    {{"roberta-bpe", "jina-v1-en", "jina-v2-code"}, kAddsBos | kAddsSep, {kGpt2}},
-    {{"mpt", "olmo", "modern-bert"}, 0, {Op::Nfc, kGpt2}},
-    {{"starcoder", "refact", "command-r", "smollm", "codeshell", "exaone", "minerva-7b",
-      "mellum2"}, 0, {kDigits, kGpt2}},
-    {{"falcon"}, 0, {kPunctuationRuns, kGpt2, kDigitRuns, "[0-9][0-9][0-9]"}},
-    {{"default"}, 0, {R"([\p{P}$+<=>^~|]+)", {Op::Split, kGpt2Pattern}, kDigitRuns, "[0-9][0-9][0-9]"}},
-    {{"chameleon"}, kAddsBos,
+    {"gpt-2 phi-2 jina-es jina-de jina-v2-es jina-v2-de a.x-4.0 mellum "
+     "exaone4 jais trillion granite-docling", 0, {kGpt2}},
+    {"roberta-bpe jina-v1-en jina-v2-code", kAddsBos | kAddsSep, {kGpt2}},
+    {"mpt olmo modern-bert", 0, {Op::Nfc, kGpt2}},
+    {"starcoder refact command-r smollm codeshell exaone minerva-7b "
+     "mellum2", 0, {kDigits, kGpt2}},
+    {"falcon", 0, {kPunctuationRuns, kGpt2, kDigitRuns, "[0-9][0-9][0-9]"}},
+    {"default", 0, {R"([\p{P}$+<=>^~|]+)", {Op::Split, kGpt2Pattern}, kDigitRuns, "[0-9][0-9][0-9]"}},
+    {"chameleon", kAddsBos,
      {"<sentinel:[0-9]+>", "(IMGIMG)((A|B|C|D|E|F|G|H|I){1,4})Z", R"(([\t\n]|    |  ))", kDigits,
       kPunctuation, kGpt2}},
 
-    {{"llama-bpe", "llama3", "llama-v3", "falcon3", "falcon-h1", "midm-2.0", "lfm2",
-      "jina-v5-nano"},
+    {"llama-bpe llama3 llama-v3 falcon3 falcon-h1 midm-2.0 lfm2 "
+     "jina-v5-nano",
      kWholeWords | kAddsBos, {kLlama3}},
-    {{"glm4", "glm5"}, kWholeWords, {kLlama3}},
-    {{"dbrx", "smaug-bpe", "chatglm-bpe"}, 0, {kLlama3}},
-    {{"qwen2", "deepseek-r1-qwen", "f2llmv2"}, 0, {Op::Nfc, kQwen2}},
-    {{"stablelm2", "megrez", "hunyuan", "grok-2", "solar-open", "kormo", "domyn-edge"},
+    {"glm4 glm5", kWholeWords, {kLlama3}},
+    {"dbrx smaug-bpe chatglm-bpe", 0, {kLlama3}},
+    {"qwen2 deepseek-r1-qwen f2llmv2", 0, {Op::Nfc, kQwen2}},
+    {"stablelm2 megrez hunyuan grok-2 solar-open kormo domyn-edge",
      0, {kQwen2}},
-    {{"laguna"}, 0, {R"([^\n]+|[\n]+)", kQwen2}},
-    {{"qwen35"}, 0,
+    {"laguna", 0, {R"([^\n]+|[\n]+)", kQwen2}},
+    {"qwen35", 0,
      {Op::Nfc, TOKLOAD_ENDINGS "|" TOKLOAD_LEAD
       R"([\p{L}\p{M}]+|\p{N}| ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*|)" TOKLOAD_SPACES}},
-    {{"minicpm5"}, kWholeWords,
+    {"minicpm5", kWholeWords,
      {kThreeDigits, TOKLOAD_LLAMA3(R"(\p{L}+)", R"(\p{N}+)") TOKLOAD_SPACES}},
-    {{"k2-horizon"}, 0,
+    {"k2-horizon", 0,
      {TOKLOAD_LLAMA3(R"([\p{L}\p{M}\x{200C}\x{200D}]+)", R"(\p{N}{1,3})") TOKLOAD_SPACES}},
-    {{"jais-2"}, 0,
+    {"jais-2", 0,
      {TOKLOAD_LLAMA3(R"(\p{L}+)", R"(\p{N}{1,3})")
       R"(\s*[\r\n]+|\s{512}(?!\S)|\s{256}(?!\S)|\s{128}(?!\S)|\s{64}(?!\S)|\s{32}(?!\S)|)"
       R"(\s{16}(?!\S)|\s{8}(?!\S)|\s{4}(?!\S)|\s{1,2}(?!\S)|\s{1})"}},
-    {{"ufakzeka"}, 0, {TOKLOAD_LEAD R"(\p{L}+|\p{N}|)" TOKLOAD_OTHER R"([\r\n]*|)" TOKLOAD_SPACES}},
-    {{"seed-coder"}, 0,
+    {"ufakzeka", 0, {TOKLOAD_LEAD R"(\p{L}+|\p{N}|)" TOKLOAD_OTHER R"([\r\n]*|)" TOKLOAD_SPACES}},
+    {"seed-coder", 0,
      {TOKLOAD_ENDINGS "|" TOKLOAD_LEAD R"(\p{L}+|\p{N}{1}| ?[^\s\p{L}\p{N}\r\n]+|)" TOKLOAD_SPACES}},
-    {{"bailingmoe", "bailingmoe2", "llada-moe"}, 0,
+    {"bailingmoe bailingmoe2 llada-moe", 0,
      {R"('(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]++[\r\n]*|)"
       R"(\s*[\r\n]|\s+(?!\S)|\s+)"}},
-    {{"exaone-moe"}, 0,
+    {"exaone-moe", 0,
      {TOKLOAD_ENDINGS "|" TOKLOAD_LEAD R"((?:\p{L}\p{M}*(?: \p{L}\p{M}*)*)+|\p{N}|)" TOKLOAD_OTHER
       R"([\r\n/]?|\s*[\r\n]|\s+(?!\S)|\s+)"}},
 
-    {{"gpt-4o", "llama4", "inkling2", "granite-embed-multi-97m"}, kWholeWords, {kO200k}},
-    {{"minimax-m2", "kanana2", "talkie", "gigachat"}, 0, {kO200k}},
-    {{"tiny_aya", "cohere2moe"}, 0, {R"(\d{1,3}(?=(?:\d{3})*\b))", kO200k}},
-    {{"tekken", "pixtral"}, kWholeWords | kAddsBos, {kTekken}},
-    {{"nemotron-3.5-embed"}, kWholeWords | kAddsBos, {{Op::Erase, R"((?<=[\[<])\x{200C})"},
+    {"gpt-4o llama4 inkling2 granite-embed-multi-97m", kWholeWords, {kO200k}},
+    {"minimax-m2 kanana2 talkie gigachat", 0, {kO200k}},
+    {"tiny_aya cohere2moe", 0, {R"(\d{1,3}(?=(?:\d{3})*\b))", kO200k}},
+    {"tekken pixtral", kWholeWords | kAddsBos, {kTekken}},
+    {"nemotron-3.5-embed", kWholeWords | kAddsBos, {{Op::Erase, R"((?<=[\[<])\x{200C})"},
      kTekken}},
-    {{"tekken-num3"},
+    {"tekken-num3",
      kWholeWords | kAddsBos, {TOKLOAD_O200K("", TOKLOAD_THOUSANDS R"(|\p{N}{1,2})")}},
-    {{"kimi-k2"}, kWholeWords,
+    {"kimi-k2", kWholeWords,
      {R"([\p{Han}]+|)" TOKLOAD_CASED_WORDS(R"(&&[^\p{Han}])", TOKLOAD_ENDINGS "?")
       R"(\p{N}{1,3}|)" TOKLOAD_OTHER R"([\r\n]*|)" TOKLOAD_SPACES}},
-    {{"youtu"}, kWholeWords,
+    {"youtu", kWholeWords,
      {R"([\x{AC00}-\x{D7A3}\x{3131}-\x{318E}]+|[\x{FF01}\x{2026}\x{201C}\x{201D}\x{2018}\x{2019}\x{2014}\x{FF1A}\x{FF1B})"
       R"(\x{FF0C}\x{3001}-\x{303F}\x{FE30}-\x{FE4F}]+|[\x{3105}-\x{312F}]+|[)" TOKLOAD_CJK "]+",
       TOKLOAD_O200K(TOKLOAD_ENDINGS "?", R"(\p{N})")}},
-    {{"flint"}, 0,
+    {"flint", 0,
      {kThreeDigits, kCjkRuns,
       TOKLOAD_CASED_WORDS("", TOKLOAD_ENDINGS "?") R"( ?[\p{P}\p{S}]+[\r\n]*|)" TOKLOAD_SPACES}},
 
-    {{"deepseek-v3", "hunyuan-dense", "joyai-llm", "hy_v4"},
+    {"deepseek-v3 hunyuan-dense joyai-llm hy_v4",
      0, {kThreeDigits, kCjkRuns, kDeepSeek3}},
-    {{"spark2_5"}, 0,
+    {"spark2_5", 0,
      {kThreeDigits, kCjkRuns, TOKLOAD_DEEPSEEK_WORDS R"(|[\r\n]|\s+(?!\S)|\s+)", kDigits}},
-    {{"afmoe"}, 0,
+    {"afmoe", 0,
      {kDigitRuns, R"(\p{Nd}{1,510}(?=(?>\p{Nd}{510})*(?:\P{Nd}|$))|\G\p{Nd}{510})",
       R"(\A\p{Nd}{1,2}(?=\p{Nd}{3}+\z))", R"(\A\p{Nd}{3}|\G\p{Nd}{3})",
       R"((?:[\x{4E00}-\x{9FFF}\x{3040}-\x{309F}\x{30A0}-\x{30FF}\x{3400}-\x{4DBF}\x{F900}-\x{FAFF}\x{FF65}-\x{FF9F})"
       R"(\x{2F00}-\x{2FDF}]+|[\x{0E00}-\x{0E7F}]+|[\x{0E80}-\x{0EFF}]+|[\x{1780}-\x{17FF}]+|)"
       R"([\x{1000}-\x{109F}\x{AA60}-\x{AA7F}\x{A9E0}-\x{A9FF}]+|[\x{AC00}-\x{D7AF}\x{1100}-\x{11FF}]+))",
       kDeepSeek3}},
-    {{"deepseek-llm"}, 0,
+    {"deepseek-llm", 0,
      {kLineBreaks, kDeepSeekLetters,
       R"(\s?[!-/:-~\x{FF01}-\x{FF0F}\x{FF1A}-\x{FF5E}\x{2018}-\x{201F}\x{3000}-\x{3002}]+)", R"(\s+$)",
       kDeepSeekScripts, kDigits}},
-    {{"deepseek-coder"},
+    {"deepseek-coder",
      0, {kLineBreaks, R"(\s?\p{L}+)", R"(\s?\p{P}+)", kDeepSeekScripts, kDigits}},
 
-    {{"bloom", "poro-chat", "gpt3-finnish"}, 0, {kBloom}},
-    {{"viking"}, 0, {kBloom, kDigits}},
-    {{"superbpe"}, 0, {kDigitRuns, R"((?=(\d{3})+(?!\d)))"}},
-    {{"zonos3"}, 0, {R"(\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S))"}},
-    {{"raon"}, 0,
+    {"bloom poro-chat gpt3-finnish", 0, {kBloom}},
+    {"viking", 0, {kBloom, kDigits}},
+    {"superbpe", 0, {kDigitRuns, R"((?=(\d{3})+(?!\d)))"}},
+    {"zonos3", 0, {R"(\p{N}{1,3}| ?[^\s\p{L}\p{N}]{2,}[\r\n/]*| +(?!\S))"}},
+    {"raon", 0,
      {Op::Nfc, " ?[" TOKLOAD_CJK R"(]+| ?(?:[\p{L}&&[^)" TOKLOAD_CJK R"(]]\p{M}*)+)"
       R"((?: (?:[\p{L}&&[^)" TOKLOAD_CJK R"(]]\p{M}*)+)*|)" TOKLOAD_THOUSANDS "|" TOKLOAD_OTHER
       R"([\r\n/]*|)" TOKLOAD_SPACES}},
 
-    {{"gemma4", "granite-embed-multi-311m"}, kSpaceMarks | kAddsBos, {}},
-    {{"sarvam-moe", "domyn-small"}, kSpaceMarks, {}},
-    {{"mmbert"}, kSpaceMarks, {Op::Metaspace}},
-    {{"soprano"}, kPlainText,
+    {"gemma4 granite-embed-multi-311m", kSpaceMarks | kAddsBos, {}},
+    {"sarvam-moe domyn-small", kSpaceMarks, {}},
+    {"mmbert", kSpaceMarks, {Op::Metaspace}},
+    {"soprano", kPlainText,
      {Op::Lowercase, kSqueeze, kDigits, R"(\s+|[\p{L}\p{N}_]+|[^\p{L}\p{N}_\s]+)"}},
-    {{"whitespace"}, kPlainText, {{Op::KeepMatches, R"(\S+)"}}},
+    {"whitespace", kPlainText, {{Op::KeepMatches, R"(\S+)"}}},
 
-    {{"cl100k"}, kWholeWords | kOwnName,
+    {"cl100k", kWholeWords | kOwnName,
      {{Op::SplitAsTiktoken,
        R"('(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|)"
        R"(\s++$|\s*[\r\n]|\s+(?!\S)|\s)"}}},
-    {{"clip"}, kEndSuffix | kOwnName,
+    {"clip", kEndSuffix | kOwnName,
      {Op::Nfc, kSqueeze, Op::Lowercase,
       {Op::KeepMatches, R"(<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|)"
                         R"([\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+)"},
@@ -234,7 +234,7 @@ inline constexpr Row kRows[] = {
 /// Null for an unknown name.
 inline const Row* find(std::string_view name) {
   for (const Row& row : kRows) {
-    if (is_listed(row.names, name)) return &row;
+    if (row.names.has(name)) return &row;
   }
   return nullptr;
 }

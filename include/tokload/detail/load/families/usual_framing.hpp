@@ -87,7 +87,8 @@ inline spec::Template roberta_framing(TokenId cls, TokenId sep) {
 }
 
 /// Puts the roles BOS and EOS, as far as they are wanted and there, around each text.
-inline void add_plain_framing(Spec& spec, bool adds_bos, bool adds_eos, std::string_view reason) {
+TOKLOAD_COLD inline void add_plain_framing(Spec& spec, bool adds_bos, bool adds_eos,
+                                           std::string_view reason) {
   const TokenId bos = adds_bos ? spec.roles.bos : kNoToken;
   const TokenId eos = adds_eos ? spec.roles.eos : kNoToken;
   if (bos != kNoToken || eos != kNoToken) {

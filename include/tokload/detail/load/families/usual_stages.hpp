@@ -90,7 +90,7 @@ inline void decode_word_ends(Spec& spec) {
 }
 
 /// Gives a BPE model the stages and the options that `row` stands for.
-inline void add_stages(Spec& spec, const pre::Row& row) {
+TOKLOAD_COLD inline void add_stages(Spec& spec, const pre::Row& row) {
   bool spells_bytes = false, prefixes = false;
   for (const pre::Step& step : row.steps) {
     add_step(spec, step.op, step.pattern);
@@ -122,7 +122,7 @@ inline bool is_marker(std::string_view token) {
 }
 
 /// BERT's model and stages, but not its framing.
-inline void add_bert_stages(Spec& spec, spec::BertNormalizer normalizer) {
+TOKLOAD_COLD inline void add_bert_stages(Spec& spec, spec::BertNormalizer normalizer) {
   spec.model = spec::WordPiece{spec.roles.unk, "##"};
   spec.normalizers.push_back(normalizer);
   spec.pre_tokenizers.push_back(spec::BertPreTokenizer{});

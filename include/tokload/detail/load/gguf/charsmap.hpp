@@ -16,7 +16,7 @@ inline bool is_array_of_bytes(const Entry& entry) {
 }
 
 /// Ollama has published it as strings of base64, and editors of GGUFs save it as wider numbers.
-inline Result<Table<char>> read_charsmap(const Entry& entry) {
+TOKLOAD_COLD inline Result<Table<char>> read_charsmap(const Entry& entry) {
   if (is_array_of_bytes(entry)) return table_of(entry.items);
   Buffer<char> bytes;
   bool is_valid = entry.type == Type::String || (entry.is_array && entry.is_number());

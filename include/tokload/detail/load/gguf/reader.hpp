@@ -30,20 +30,23 @@ class Reader {
     spec_.clean_up_spaces = keys_.flag("clean_spaces", false);
     TOKLOAD_TRY(keys_.status());
     TOKLOAD_TRY(override_normalizer(spec_, source_.options));
-    return source_.complete(spec_);
+    return apply_options(spec_, source_.options);
   }
 
  private:
   using Prepend = spec::Metaspace::Prepend;
 
   Status read_embedded(std::string_view json) {
+    if (!is_built(FileKind::TokenizerJson))
+      return is_left_out(FileKind::TokenizerJson,
+                         {"has its tokenizer as tokenizer.huggingface.json"});
     File file;
     static_cast<FileBytes&>(file) = FileBytes::borrow(json);
     Result<Spec> embedded = read_tokenizer_json(file);
     if (!embedded) return within("tokenizer.huggingface.json", embedded.error());
     spec_ = std::move(*embedded);
     spec_.format = Format::Gguf;
-    spec_.notes.emplace_back("The pipeline is that of the tokenizer.json embedded in the file.");
+    spec_.notes.push_back("The pipeline is that of the tokenizer.json embedded in the file.");
     read_roles(keys_, spec_);
     return {};
   }
@@ -135,7 +138,7 @@ class Reader {
                                                                : "only flat scores";
     bool has_stages = false;
     if (has_usable_scores(spec_.vocabulary)) {
-      spec_.notes.emplace_back("Pairs merge by the scores in the file.");
+      spec_.notes.push_back("Pairs merge by the scores in the file.");
     } else if (const Entry* merges = keys_.strings("merges")) {
       bpe().order = spec::Bpe::Order::Merges;
       TOKLOAD_ASSIGN(bpe().merges, read_merges(*merges, spec_.vocabulary));
@@ -162,18 +165,21 @@ class Reader {
                                      prefixes,
                                      keys_.flag("remove_extra_whitespaces", false),
                                      {}});
-    } else if (!adopt_sibling(spec_, source_, "the lost scores")) {
-      return fail(ErrorCode::MissingFact,
-                  {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
-                   "missing, flat or only ids"},
-                  kRestoreOrder);
+    } else {
+      TOKLOAD_ASSIGN(const bool adopted, adopt_sibling(spec_, source_, "the lost scores"));
+      if (!adopted) {
+        return fail(ErrorCode::MissingFact,
+                    {"is a Unigram model, which has no merges, and its tokenizer.ggml.scores are "
+                     "missing, flat or only ids"},
+                    kRestoreOrder);
+      }
     }
     frame(named_ == Model::Llama, named_ == Model::T5);
     return {};
   }
 
   /// Control tokens stay only as added ones, since the longest match would find them in any text.
-  Status read_rwkv() {
+  TOKLOAD_COLD Status read_rwkv() {
     const spec::Vocabulary& listed = spec_.vocabulary;
     VocabularyBuilder ordinary(listed.size(), listed.spellings().bytes.size());
     for (std::size_t id = 0; id < listed.size(); ++id) {
@@ -187,7 +193,7 @@ class Reader {
   }
 
   /// The converter gives this name to BPE after tokenizer.json's Whitespace, with RoBERTa's class.
-  Status read_whitespace() {
+  TOKLOAD_COLD Status read_whitespace() {
     const Entry* merges = keys_.strings("merges");
     if (merges == nullptr)
       return fail_field(ErrorCode::Malformed, "tokenizer.ggml.merges", {"is missing or empty"});
@@ -200,7 +206,7 @@ class Reader {
     return {};
   }
 
-  Status read_plamo() {
+  TOKLOAD_COLD Status read_plamo() {
     if (!has_usable_scores(spec_.vocabulary))
       return fail_field(ErrorCode::Malformed, "tokenizer.ggml.scores", {"is missing or flat"});
     spec_.model = spec::Unigram{spec::Unigram::Dialect::Plamo, kNoToken, true};
@@ -289,7 +295,7 @@ class Reader {
 
 namespace tokload::TOKLOAD_DETAIL {
 
-inline Status read_gguf(const Source& source, Spec& spec) {
+TOKLOAD_COLD inline Status read_gguf(const Source& source, Spec& spec) {
   TOKLOAD_ASSIGN(const gguf::Metadata metadata, gguf::parse_metadata(source.file));
   return gguf::Reader(source, metadata, spec).read();
 }

@@ -136,7 +136,7 @@ TOKLOAD_NOINLINE inline Result<Table<spec::Merge>> read_merges(const Entry& merg
 }
 
 /// The id under "<name>_token_id", or kNoToken if it is absent or is no token's.
-inline TokenId read_id(Keys& keys, std::string_view name, Spec& spec) {
+TOKLOAD_COLD inline TokenId read_id(Keys& keys, std::string_view name, Spec& spec) {
   const std::string key = concat({name, "_token_id"});
   const std::optional<double> id = keys.number(key);
   if (id && *id >= 0 && *id < static_cast<double>(spec.vocab_size()))
@@ -245,7 +245,7 @@ TOKLOAD_COLD inline Status read_chat_templates(const Metadata& metadata, Spec& s
   return {};
 }
 
-inline Status read_model_size(Keys& keys, Spec& spec) {
+TOKLOAD_COLD inline Status read_model_size(Keys& keys, Spec& spec) {
   const std::string_view architecture = keys.text("architecture", "general.");
   const double length = keys.number(".context_length", architecture).value_or(0);
   if (length >= 1 && length < Spec::kNoLength) spec.max_length = static_cast<std::size_t>(length);

@@ -17,7 +17,7 @@ namespace applying {
 inline std::string origin_of(const Family& row) { return concat({"the ", row.title, " family"}); }
 
 /// The special tokens that follow those of the file.
-inline Status add_tail(Spec& spec, const Family& row, const Source& source) {
+TOKLOAD_COLD inline Status add_tail(Spec& spec, const Family& row, const Source& source) {
   std::vector<TokenRequest> requests;
   const std::size_t published_size = row.languages != nullptr ? row.languages->published_size : 0;
   if (published_size != 0 && published_size != spec.vocabulary.size())
@@ -44,7 +44,7 @@ inline Status add_tail(Spec& spec, const Family& row, const Source& source) {
 
 /// The row's roles and named tokens. Only a class that is run makes up those that are missing, and
 /// a tokenizer.json keeps the roles that it has.
-inline std::vector<Naming> default_names(const Spec& spec, FamilyMatch family) {
+TOKLOAD_COLD inline std::vector<Naming> default_names(const Spec& spec, FamilyMatch family) {
   const bool is_json = spec.format == Format::TokenizerJson;
   const TokenTable tokens(spec);
   std::vector<Naming> namings;
@@ -77,7 +77,8 @@ inline std::vector<Naming> default_names(const Spec& spec, FamilyMatch family) {
 }  // namespace applying
 
 /// Adds the family's tokens and roles, and over them those of the sidecars and the options.
-inline Status add_special_tokens(Spec& spec, const Source& source, FamilyMatch family) {
+TOKLOAD_COLD inline Status add_special_tokens(Spec& spec, const Source& source,
+                                              FamilyMatch family) {
   if (!family) return source.complete(spec);
   spec.family = family->title;
   spec.credit("family", family.origin);
@@ -97,8 +98,8 @@ inline Status add_special_tokens(Spec& spec, const Source& source, FamilyMatch f
 }
 
 /// Frames texts as the family does. With none, `usually_bos` is the guess.
-inline Status add_framing(Spec& spec, const Source& source, FamilyMatch family,
-                          bool usually_bos = false) {
+TOKLOAD_COLD inline Status add_framing(Spec& spec, const Source& source, FamilyMatch family,
+                                       bool usually_bos = false) {
   if (family && family->languages != nullptr) {
     TOKLOAD_TRY(add_languages(spec, source, *family.row));
     if (spec.languages) {
@@ -133,7 +134,7 @@ inline Status add_framing(Spec& spec, const Source& source, FamilyMatch family,
 }
 
 /// The normalizers with which the class tidies text before its model sees it.
-inline void add_edits(Spec& spec, const Source& source, FamilyMatch family) {
+TOKLOAD_COLD inline void add_edits(Spec& spec, const Source& source, FamilyMatch family) {
   using namespace families;
   if (!family) return;
   const bool lowers = family.has(kObeysCase)

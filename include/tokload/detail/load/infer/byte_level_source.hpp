@@ -48,7 +48,7 @@ class ByteLevelSource {
     return add_special_tokens(spec_, source_, family_);
   }
 
-  Status add_stages() {
+  TOKLOAD_COLD Status add_stages() {
     const pre::Row* stated = nullptr;
     if (known_ == nullptr && is_clip(spec_.vocabulary)) {
       stated = splitting::note_row(spec_, pre::find("clip"), {"the tokens have CLIP's shape"});

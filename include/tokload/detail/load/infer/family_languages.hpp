@@ -23,7 +23,8 @@ inline const families::LanguageSet& language_set(const Family& row, const Source
 }
 
 /// The tokens of the languages that no file of the model lists.
-inline std::vector<std::string> language_tokens(const Family& row, const Source& source) {
+TOKLOAD_COLD inline std::vector<std::string> language_tokens(const Family& row,
+                                                             const Source& source) {
   std::vector<std::string> tokens;
   if (row.languages == nullptr || !row.languages->follow_pieces) return tokens;
   const families::LanguageSet& set = language_set(row, source);
@@ -55,7 +56,8 @@ inline std::string_view code_in(std::string_view token, const families::Language
   return token.substr(before.size(), token.size() - before.size() - after.size());
 }
 
-inline std::vector<NamedToken> find_languages(const Spec& spec, const families::LanguageSet& set) {
+TOKLOAD_COLD inline std::vector<NamedToken> find_languages(const Spec& spec,
+                                                           const families::LanguageSet& set) {
   const TokenTable tokens(spec);
   const std::vector<std::string_view> codes = set.codes.list(), names = set.names.list();
   std::vector<NamedToken> found;
@@ -80,8 +82,10 @@ inline std::vector<NamedToken> find_languages(const Spec& spec, const families::
 
 /// The token that a setting chooses, by its name or its own spelling; or else `usual`'s. A
 /// translator that was tuned with a code that it lacks was given unk for it, and so still is.
-inline Result<TokenId> chosen_token(Spec& spec, const Source& source, std::string_view key,
-                                    const std::vector<NamedToken>& choices, TokenId usual) {
+TOKLOAD_COLD inline Result<TokenId> chosen_token(Spec& spec, const Source& source,
+                                                 std::string_view key,
+                                                 const std::vector<NamedToken>& choices,
+                                                 TokenId usual) {
   const std::string_view name = source.config(key).string();
   if (name.empty() || choices.empty()) return usual;
   spec.credit(key, "tokenizer_config.json");
@@ -100,7 +104,7 @@ inline Result<TokenId> chosen_token(Spec& spec, const Source& source, std::strin
 }  // namespace applying
 
 /// Sets `spec.languages`, unless the vocabulary lacks the tokens that the family frames texts with.
-inline Status add_languages(Spec& spec, const Source& source, const Family& row) {
+TOKLOAD_COLD inline Status add_languages(Spec& spec, const Source& source, const Family& row) {
   using families::Place;
   const families::LanguageSet& set = applying::language_set(row, source);
   const TokenTable tokens(spec);
@@ -137,7 +141,7 @@ inline Status add_languages(Spec& spec, const Source& source, const Family& row)
 }
 
 /// Frames texts as `spec.languages` does when a call chooses nothing.
-inline void frame_by_languages(Spec& spec, const Source& source, const Family& row) {
+TOKLOAD_COLD inline void frame_by_languages(Spec& spec, const Source& source, const Family& row) {
   const spec::Languages& all = *spec.languages;
   spec.processors.assign(1, all.framing(all.source, all.task, false));
   spec.credit("framing", source.config(row.languages->key)

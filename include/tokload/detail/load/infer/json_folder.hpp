@@ -68,7 +68,7 @@ inline void obey_byte_level_settings(Spec& spec, const Source& source) {
 
 /// transformers 4 obeys this one by converting the SentencePiece model again, so that must be
 /// there.
-inline void obey_prefix_space(Spec& spec, const Source& source) {
+TOKLOAD_COLD inline void obey_prefix_space(Spec& spec, const Source& source) {
   using Prepend = spec::Metaspace::Prepend;
   if (!source.config("add_prefix_space").is_bool() || !source.folder.has("tokenizer.model")) return;
   auto* metaspace = find_stage<spec::Metaspace>(spec.pre_tokenizers);
@@ -114,7 +114,7 @@ inline Status frame_for_languages(Spec& spec, const Source& source, FamilyMatch 
 }
 
 /// A tokenizer.json names no BOS or EOS. The SentencePiece model that it was made from does.
-inline void take_roles_of_model(Spec& spec, const Source& source) {
+TOKLOAD_COLD inline void take_roles_of_model(Spec& spec, const Source& source) {
   if (spec.roles.eos != kNoToken || states_token(source.sidecars, "eos_token")) return;
   for (const std::string& name : source.folder.list()) {
     if (name.find(".model") == name.npos) continue;
@@ -138,7 +138,7 @@ inline void take_roles_of_model(Spec& spec, const Source& source) {
 }
 
 /// Notes what the config asks for in vain, as tokenizer.json decides.
-inline void note_overruled_config(Spec& spec, const Source& source) {
+TOKLOAD_COLD inline void note_overruled_config(Spec& spec, const Source& source) {
   const auto* framing = find_stage<spec::Template>(spec.processors);
   const auto frames_with = [framing](TokenId id, bool at_start) {
     return framing != nullptr && !framing->single.empty() && id != kNoToken &&
@@ -165,7 +165,7 @@ inline FamilyMatch family_of_json(Spec& spec, const Sidecars& sidecars) {
                         [&spec](const Family& row) { return fits_json(row, spec); });
 }
 
-inline Status read_json_folder(const Source& source, Spec& spec) {
+TOKLOAD_COLD inline Status read_json_folder(const Source& source, Spec& spec) {
   using namespace json_folder;
   TOKLOAD_ASSIGN(spec, read_tokenizer_json(source.file));
   const FamilyMatch family = family_of_json(spec, source.sidecars);

@@ -19,17 +19,19 @@ inline Error lacks_order(std::string_view what) {
 }
 
 inline Result<bool> recover_merges(Spec& spec, const Source& source) {
-  if (adopt_sibling(spec, source, "the lost merges")) return true;
+  TOKLOAD_ASSIGN(const bool adopted, adopt_sibling(spec, source, "the lost merges"));
+  if (adopted) return true;
   TokenOrder order(spec.vocabulary);
   if (!order.is_proven()) return lacks_order("has no tokenizer.ggml.merges and no scores");
   std::get<spec::Bpe>(spec.model).merges = std::move(order).merges();
-  spec.notes.emplace_back("The file has no merges; the order of its tokens proves them.");
+  spec.notes.push_back("The file has no merges; the order of its tokens proves them.");
   return false;
 }
 
 /// `lack` says what the file has in place of usable scores.
 inline Result<bool> recover_scores(Spec& spec, const Source& source, std::string_view lack) {
-  if (adopt_sibling(spec, source, "the lost merges")) return true;
+  TOKLOAD_ASSIGN(const bool adopted, adopt_sibling(spec, source, "the lost merges"));
+  if (adopted) return true;
   const TokenOrder order(spec.vocabulary);
   if (!order.is_proven()) return lacks_order(concat({"has no merges and ", lack}));
   spec.vocabulary.scores = order.scores();

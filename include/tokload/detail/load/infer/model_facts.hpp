@@ -18,7 +18,7 @@ inline std::size_t length_in(const Json& field) {
   return length > 0 && length < Spec::kNoLength ? static_cast<std::size_t>(length) : 0;
 }
 
-inline void set_lengths(Spec& spec, const Sidecars& sidecars) {
+TOKLOAD_COLD inline void set_lengths(Spec& spec, const Sidecars& sidecars) {
   const auto take = [&spec](std::size_t length, std::string_view file) {
     if (length == 0) return;
     spec.max_length = length;
@@ -40,7 +40,7 @@ inline void set_lengths(Spec& spec, const Sidecars& sidecars) {
 }
 
 /// Configs are often saved with another model's ids, so only that of a special token is believed.
-inline void name_tokens_by_id(Spec& spec, const Sidecars& sidecars) {
+TOKLOAD_COLD inline void name_tokens_by_id(Spec& spec, const Sidecars& sidecars) {
   const TokenTable tokens(spec);
   const auto offer = [&](std::string_view name, TokenId id, std::string_view file) {
     const RoleName* role = role_named(name);
@@ -84,7 +84,7 @@ inline void add_model_facts(Spec& spec, const Source& source) {
   const Sidecars& sidecars = source.sidecars;
   if (spec.padding) spec.padding_side = spec.padding->side;
   if (spec.truncation) spec.truncation_side = spec.truncation->side;
-  if (sidecars.files.empty()) return;
+  if (!kReadsJson || sidecars.files.empty()) return;
   applying::set_lengths(spec, sidecars);
   applying::name_tokens_by_id(spec, sidecars);
   applying::set_side(spec, spec.padding_side, source.config("padding_side"));

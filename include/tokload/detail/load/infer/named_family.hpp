@@ -29,7 +29,7 @@ inline FamilyMatch shown_by_content(const Family& row) { return {&row, "the toke
 
 /// The rows that the sidecars name, the most likely first: by class and model type, by class, and
 /// by model type.
-inline std::vector<FamilyMatch> families_named_by(const Sidecars& sidecars) {
+TOKLOAD_COLD inline std::vector<FamilyMatch> families_named_by(const Sidecars& sidecars) {
   const std::string_view name = sidecars.tokenizer_class();
   const char* const file =
       sidecars.tokenizer_config["tokenizer_class"] ? "tokenizer_config.json" : "config.json";
@@ -48,7 +48,7 @@ inline std::vector<FamilyMatch> families_named_by(const Sidecars& sidecars) {
 }
 
 /// Fails if the class needs, with the folder's settings, what tokload does not have.
-inline Status check_needs(const Family& row, const Sidecars& sidecars) {
+TOKLOAD_COLD inline Status check_needs(const Family& row, const Sidecars& sidecars) {
   const auto refuse = [&](std::string_view when, std::string_view need) {
     const std::string_view name = sidecars.tokenizer_class();
     return fail(
@@ -69,7 +69,7 @@ inline Status check_needs(const Family& row, const Sidecars& sidecars) {
 
 /// The first named row that `fits` accepts, if any. A class that does not fit is noted.
 template <class Fits>
-FamilyMatch fitting_family(Spec& spec, const Sidecars& sidecars, const Fits& fits) {
+TOKLOAD_COLD FamilyMatch fitting_family(Spec& spec, const Sidecars& sidecars, const Fits& fits) {
   for (const FamilyMatch& match : families_named_by(sidecars)) {
     if (fits(*match.row)) return match;
     if (!match->classes.has(sidecars.tokenizer_class())) continue;
@@ -81,7 +81,8 @@ FamilyMatch fitting_family(Spec& spec, const Sidecars& sidecars, const Fits& fit
 
 /// The same for a file that leaves its stages to the class, and so cannot do without them.
 template <class Fits>
-Result<FamilyMatch> required_family(Spec& spec, const Sidecars& sidecars, const Fits& fits) {
+TOKLOAD_COLD Result<FamilyMatch> required_family(Spec& spec, const Sidecars& sidecars,
+                                                 const Fits& fits) {
   const FamilyMatch match = fitting_family(spec, sidecars, [&fits](const Family& row) {
     return row.sort == families::Sort::Own || fits(row);
   });

@@ -13,9 +13,13 @@ namespace tokload::TOKLOAD_DETAIL {
 /// If the tokenizer.json beside the file has the same tokens, takes its model, its stages but for
 /// the framing, and the flags of its added tokens. `lacking` says what for. One that is damaged or
 /// differs is only noted, since it was not asked for.
-TOKLOAD_COLD inline bool adopt_sibling(Spec& spec, const Source& source, std::string_view lacking) {
+TOKLOAD_COLD inline Result<bool> adopt_sibling(Spec& spec, const Source& source,
+                                               std::string_view lacking) {
   constexpr std::string_view kName = "tokenizer.json";
   if (source.file.name == kName || !source.folder.has(kName)) return false;
+  if (!is_built(FileKind::TokenizerJson))
+    return is_left_out(FileKind::TokenizerJson,
+                       {"needs the tokenizer.json beside it for ", lacking});
   const Result<File> file = source.folder.open(kName);
   Result<Spec> sibling = file ? read_tokenizer_json(*file) : file.error();
   if (!sibling ||

@@ -56,10 +56,16 @@ inline const pre::Row* note_row(Spec& spec, const pre::Row* row,
 /// From config.json or tokenizer_config.json, or else from the tokens.
 TOKLOAD_COLD inline Result<const pre::Row*> infer_row(Spec& spec, const Source& source) {
   const PatternEvidence evidence(spec);
+  for (const char* config : {"config.json", "tokenizer_config.json"}) {
+    if (kReadsJson || !source.folder.has(config)) continue;
+    return advised(is_left_out(FileKind::TokenizerJson,
+                               {"needs the ", config, " beside it for the split pattern"}),
+                   kGivePattern);
+  }
   std::optional<Result<Sidecars>> read_late;  // A GGUF's are not read until now.
-  if (spec.format == Format::Gguf) read_late.emplace(read_sidecars(source.folder));
+  if (kReadsJson && spec.format == Format::Gguf) read_late.emplace(read_sidecars(source.folder));
   const Sidecars& sidecars = read_late && *read_late ? **read_late : source.sidecars;
-  if (const Family* family = family_in_config(sidecars)) {
+  if (const Family* family = kReadsJson ? family_in_config(sidecars) : nullptr) {
     const pre::Row* row = pre::find(family->pre);
     if (!row->has(pre::kEndSuffix) && evidence.allows(*row)) {
       return note_row(spec, row, {"the config names a model of the ", family->title, " family"});
@@ -81,7 +87,7 @@ inline void infer_whole_words(Spec& spec) {
   const auto made_count = static_cast<std::size_t>(std::count(made.begin(), made.end(), 1));
   if (bpe.ignore_merges || 4 * bpe.merges.size() <= 5 * made_count) return;
   bpe.ignore_merges = true;
-  spec.notes.emplace_back("Whole words are looked up first, as merges outnumber their results.");
+  spec.notes.push_back("Whole words are looked up first, as merges outnumber their results.");
 }
 
 inline spec::Pattern as_regex(const std::string& text, bool as_tiktoken) {
@@ -98,13 +104,13 @@ TOKLOAD_COLD inline void use_regex(Spec& spec, const std::string& text) {
   if (!spec.decoders.empty() && std::holds_alternative<spec::ByteLevel>(spec.decoders[0])) {
     add_byte_level(spec);
   }
-  spec.notes.emplace_back("The split pattern is the regular expression in the options.");
+  spec.notes.push_back("The split pattern is the regular expression in the options.");
 }
 
 }  // namespace splitting
 
 /// Whether LoadOptions::pattern is a known name or a regular expression.
-inline Status check_pattern(const std::string& text, bool as_tiktoken) {
+TOKLOAD_COLD inline Status check_pattern(const std::string& text, bool as_tiktoken) {
   if (splitting::is_name(text)) {
     if (splitting::row_named(text) != nullptr) return {};
     return fail(ErrorCode::InvalidArgument, {"no split pattern is named ", quote(text)},
@@ -168,8 +174,10 @@ TOKLOAD_COLD inline Result<const pre::Row*> settle_split_pattern(Spec& spec, con
   }
 
   const bool is_guess = clues.stated == nullptr && clues.known == nullptr;
-  if (clues.has_stages ||
-      (row == nullptr && !is_regex && adopt_sibling(spec, source, "the split pattern"))) {
+  if (!clues.has_stages && row == nullptr && !is_regex) {
+    TOKLOAD_ASSIGN(clues.has_stages, adopt_sibling(spec, source, "the split pattern"));
+  }
+  if (clues.has_stages) {
     // Nothing is left to infer.
   } else if (row != nullptr || is_regex) {
     add_stages(spec, row != nullptr ? *row : *pre::find("gpt-2"));

@@ -15,7 +15,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// Whether a list of distinct lines stops in the middle of one. A whole file may lack its last line
 /// break too; but its last line does not repeat another, nor end just where a block on disk does.
-inline bool ends_within_line(const File& file) {
+TOKLOAD_COLD inline bool ends_within_line(const File& file) {
   constexpr std::size_t kBlock = 4096;
   const std::string_view text = file.text();
   if (text.empty() || text.back() == '\n') return false;
@@ -81,7 +81,7 @@ inline bool is_far_beyond(std::size_t end, std::size_t count, bool allows_spare)
 }  // namespace whole_list
 
 /// `spec` has its format and its vocabulary.
-inline Status check_list_is_whole(const Spec& spec, const Source& source) {
+TOKLOAD_COLD inline Status check_list_is_whole(const Spec& spec, const Source& source) {
   using namespace whole_list;
   const std::size_t count = spec.vocabulary.size(), given = source.options.model_vocab_size;
   const auto cut_off = [count](std::string_view evidence) {

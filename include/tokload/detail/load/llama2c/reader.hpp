@@ -94,12 +94,12 @@ TOKLOAD_COLD inline Status read_llama2c(const Source& source, Spec& spec) {
       !sniffing::is_executorch_llama2c(source.file.bytes) &&
       vocabulary.find(concat({utf8::kSpaceMark, utf8::kSpaceMark})) == kNoToken;
   if (normalizer.remove_extra_whitespaces)
-    spec.notes.emplace_back("Extra spaces are removed, as no token is a run of spaces.");
+    spec.notes.push_back("Extra spaces are removed, as no token is a run of spaces.");
   spec.decoders.push_back(spec::SentencePieceDecoder{
       std::string(kUsualUnkSurface), true, normalizer.remove_extra_whitespaces, {}});
   add_sentencepiece_normalizer(spec, std::move(normalizer));
   add_plain_framing(spec, true, false, "in llama2.c");
-  return source.complete(spec);
+  return apply_options(spec, source.options);
 }
 
 }  // namespace tokload::TOKLOAD_DETAIL

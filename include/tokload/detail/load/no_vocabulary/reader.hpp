@@ -12,7 +12,7 @@ namespace tokload::TOKLOAD_DETAIL {
 
 namespace no_vocabulary {
 
-inline Status add_bytes(Spec& spec, const Family& row) {
+TOKLOAD_COLD inline Status add_bytes(Spec& spec, const Family& row) {
   VocabularyBuilder builder(512, 1024);
   for (const SpecialTokens& token :
        row.head != nullptr ? row.head->tokens : Span<const SpecialTokens>()) {
@@ -29,7 +29,7 @@ inline Status add_bytes(Spec& spec, const Family& row) {
   return {};
 }
 
-inline Status add_code_points(Spec& spec) {
+TOKLOAD_COLD inline Status add_code_points(Spec& spec) {
   VocabularyBuilder builder(utf8::kLastCode + 1, 4 * std::size_t{utf8::kLastCode});
   for (char32_t code = 0; code <= utf8::kLastCode; ++code) {
     char spelling[4];
@@ -49,7 +49,7 @@ inline bool needs_no_vocabulary(const Family& row) {
 }
 
 /// The file is the sidecar that names the family.
-inline Status read_no_vocabulary(const Source& source, Spec& spec) {
+TOKLOAD_COLD inline Status read_no_vocabulary(const Source& source, Spec& spec) {
   spec.format = Format::NoVocabulary;
   TOKLOAD_ASSIGN(const FamilyMatch family,
                  required_family(spec, source.sidecars, needs_no_vocabulary));

@@ -12,7 +12,7 @@ namespace tokload::TOKLOAD_DETAIL {
 namespace rwkv {
 
 /// The longest match over the bytes of the whole text is WordPiece with no prefix and no words.
-inline void add_stages(Spec& spec) {
+TOKLOAD_COLD inline void add_stages(Spec& spec) {
   spec.model = spec::WordPiece{kNoToken, "", spec::WordPiece::kAnyLength};
   add_byte_level(spec);
   spec.decoders.push_back(spec::ByteLevel{});

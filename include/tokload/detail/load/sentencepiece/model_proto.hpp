@@ -51,7 +51,7 @@ inline bool read_piece(std::string_view message, SentencePieceProto::Piece& piec
   return !reader.damaged() && !piece.text.empty() && std::isfinite(piece.score);
 }
 
-inline bool read_trainer(std::string_view message, SentencePieceProto& proto) {
+TOKLOAD_COLD inline bool read_trainer(std::string_view message, SentencePieceProto& proto) {
   Reader reader(message);
   while (reader.next()) {
     switch (reader.tag()) {

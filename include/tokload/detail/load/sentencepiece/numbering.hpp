@@ -27,7 +27,8 @@ inline bool fits_pieces(const Family& row, const SentencePieceProto& proto) {
 }
 
 /// Where no class is named, the ids in tokenizer_config.json can still show a family.
-inline FamilyMatch family_shown_by_ids(const SentencePieceProto& proto, const Source& source) {
+TOKLOAD_COLD inline FamilyMatch family_shown_by_ids(const SentencePieceProto& proto,
+                                                    const Source& source) {
   const auto lists = [&source](std::string_view id, std::string_view content) {
     return source.config("added_tokens_decoder")[id]["content"].string() == content;
   };
@@ -66,8 +67,8 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> list_pieces(const SentencePiece
 }
 
 /// The tokens of `file`, and then `more`.
-inline Result<spec::Vocabulary> read_numbering(const File& file,
-                                               const std::vector<std::string>& more) {
+TOKLOAD_COLD inline Result<spec::Vocabulary> read_numbering(const File& file,
+                                                            const std::vector<std::string>& more) {
   Result<spec::Vocabulary> listed =
       ends_with(file.name, ".json") ? read_token_object(file) : read_counted_tokens(file);
   if (!listed || more.empty()) return listed;
@@ -103,7 +104,7 @@ inline Status renumber(Spec& spec, TokenId unk_piece, const File& file,
 }
 
 /// A sidecar that gives a piece another id shows a renumbering that no family explains.
-inline Status check_numbering(const Spec& spec, const Source& source) {
+TOKLOAD_COLD inline Status check_numbering(const Spec& spec, const Source& source) {
   for (const Json& entry : source.config("added_tokens_decoder")) {
     const TokenId id = spec.vocabulary.find(entry["content"].string());
     const std::int64_t stated = parse_digits(entry.key()).value_or(id);

@@ -37,7 +37,7 @@ inline Result<TokenId> check_pieces(const spec::Vocabulary& pieces, SentencePiec
 }
 
 /// Takes the special tokens and their roles from the kinds of the pieces.
-inline Status add_control_pieces(Spec& spec, const SentencePieceProto& proto) {
+TOKLOAD_COLD inline Status add_control_pieces(Spec& spec, const SentencePieceProto& proto) {
   const spec::Vocabulary& vocabulary = spec.vocabulary;
   std::vector<TokenRequest> special;
   for (std::size_t id = 0; id < vocabulary.size(); ++id) {
@@ -67,8 +67,8 @@ inline spec::Model make_model(const SentencePieceProto& proto, TokenId unk) {
 }
 
 /// The model's own normalizer, unless the class marks the starts of words in another way.
-inline void add_stages(Spec& spec, const Source& source, FamilyMatch family,
-                       SentencePieceProto proto) {
+TOKLOAD_COLD inline void add_stages(Spec& spec, const Source& source, FamilyMatch family,
+                                    SentencePieceProto proto) {
   using namespace families;
   using Prepend = spec::Metaspace::Prepend;
   spec::SentencePieceNormalizer& normalizer = proto.normalizer;
@@ -126,8 +126,8 @@ inline Status set_languages_apart(Spec& spec) {
 }
 
 /// `numbering` is the file that gives the ids, if the family has one.
-inline Status add_model(Spec& spec, const Source& source, FamilyMatch family,
-                        SentencePieceProto proto, const char* numbering) {
+TOKLOAD_COLD inline Status add_model(Spec& spec, const Source& source, FamilyMatch family,
+                                     SentencePieceProto proto, const char* numbering) {
   spec.format = Format::SentencePiece;
   if (!simdjson::validate_utf8(proto.unk_surface)) {
     return fail_field(ErrorCode::Malformed, "trainer_spec.unk_surface", {"is not UTF-8"});
@@ -155,7 +155,7 @@ inline Status add_model(Spec& spec, const Source& source, FamilyMatch family,
 }  // namespace sentencepiece_model
 
 /// Gives a translator the tokenizer of its target texts, if the folder has that.
-inline Status add_target_model(Spec& spec, const Source& source, FamilyMatch family) {
+TOKLOAD_COLD inline Status add_target_model(Spec& spec, const Source& source, FamilyMatch family) {
   constexpr const char* kModel = "target.spm";
   if (!family.has(families::kHasTargetModel) || !source.folder.has(kModel) ||
       !source.folder.has(family->numbering)) {

@@ -42,7 +42,7 @@ TOKLOAD_COLD inline spec::Bpe read_bpe(const Fields& model, Spec& spec) {
   bpe.byte_fallback = model.flag("byte_fallback", false);
   bpe.ignore_merges = model.flag("ignore_merges", false);
   if (model["dropout"].number() > 0) {
-    spec.notes.emplace_back("The model asks for BPE dropout, which is for training and stays off.");
+    spec.notes.push_back("The model asks for BPE dropout, which is for training and stays off.");
   }
   return bpe;
 }
@@ -106,7 +106,7 @@ TOKLOAD_COLD inline Padding read_padding(const Fields& settings) {
           settings.id("pad_id", settings["pad_id"]), settings.count("pad_type_id", 0)};
 }
 
-inline void read_top_level(const Fields& root, const Json& json, Spec& spec) {
+TOKLOAD_COLD inline void read_top_level(const Fields& root, const Json& json, Spec& spec) {
   const std::string version = root.text("version", "1.0");
   if (version != "1.0" && version != "2.0") {
     root.refuse("version", concat({"is ", quote(version), ", and only 1.0 and 2.0 are known"}),
@@ -114,7 +114,7 @@ inline void read_top_level(const Fields& root, const Json& json, Spec& spec) {
   }
   if (version == "2.0" || has_version_2_fields(json)) spec.edition = Edition::Tokenizers1;
   if (version != "2.0" && spec.edition == Edition::Tokenizers1)
-    spec.notes.emplace_back("The file is not labelled as version 2.0, but has the fields of one.");
+    spec.notes.push_back("The file is not labelled as version 2.0, but has the fields of one.");
   for (const Json& member : json) {
     if (is_listed(kTokenizerJsonKeys, member.key())) continue;
     return spec.notes.push_back(concat({"The unknown key ", quote(member.key()), " is ignored."}));

@@ -82,7 +82,7 @@ TOKLOAD_COLD inline Behavior read_behavior(const Fields& stage) {
       "behavior", {"Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"});
 }
 
-inline spec::Normalizer read_normalizer(const Fields& stage, std::string_view type) {
+TOKLOAD_COLD inline spec::Normalizer read_normalizer(const Fields& stage, std::string_view type) {
   if (type == "NFC") return UnicodeForm::Nfc;
   if (type == "NFD") return UnicodeForm::Nfd;
   if (type == "NFKC") return UnicodeForm::Nfkc;
@@ -240,7 +240,8 @@ inline constexpr StageList kStageLists[] = {
 };
 
 /// Reads a stage, or each of a Sequence. The JSON's own limit on nesting bounds the recursion.
-inline void read_stage(const StageList& list, const Fields& stage, Spec& spec, std::size_t& count) {
+TOKLOAD_COLD inline void read_stage(const StageList& list, const Fields& stage, Spec& spec,
+                                    std::size_t& count) {
   const std::string type = type_of(stage, list.shapes);
   if (type != "Sequence") {
     // To `tokenizers` 1.0, an empty text matches nowhere.

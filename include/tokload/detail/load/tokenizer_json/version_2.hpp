@@ -25,7 +25,8 @@ inline bool is_split(const spec::PreTokenizer& stage, std::string_view pattern, 
 }
 
 /// Puts it before `stages`, in place of the Split at its marks if that is the first of them.
-inline void read_piece_metaspace(const Fields& piece, std::vector<spec::PreTokenizer>& stages) {
+TOKLOAD_COLD inline void read_piece_metaspace(const Fields& piece,
+                                              std::vector<spec::PreTokenizer>& stages) {
   const std::string mark = piece.character("replacement");
   const spec::Metaspace::Prepend prepend = json_stages::read_prepend(piece, "prepend");
   const bool splits =
@@ -41,7 +42,7 @@ inline void read_piece_metaspace(const Fields& piece, std::vector<spec::PreToken
 }
 
 /// Reads `piece_normalizer` and `model.byte_level`, once the model and the other stages are there.
-inline void read_version_2_stages(const Fields& root, Spec& spec) {
+TOKLOAD_COLD inline void read_version_2_stages(const Fields& root, Spec& spec) {
   std::vector<spec::PreTokenizer>& stages = spec.pre_tokenizers;
   auto* bpe = std::get_if<spec::Bpe>(&spec.model);
   const bool is_byte_level = bpe != nullptr && root.object("model").flag("byte_level", false) &&
@@ -72,7 +73,7 @@ inline void read_version_2_stages(const Fields& root, Spec& spec) {
 }
 
 /// Reads `role_to_token`, once the added tokens are there.
-inline void read_roles(const Fields& root, Spec& spec) {
+TOKLOAD_COLD inline void read_roles(const Fields& root, Spec& spec) {
   if (!root.has("role_to_token")) return;
   const Fields roles = root.object("role_to_token");
   const TokenTable tokens(spec);

@@ -32,7 +32,7 @@ TOKLOAD_NOINLINE inline Result<spec::Vocabulary> read_token_lines(std::string_vi
 namespace vocab_txt {
 
 /// Each token is matched wherever it stands, and any word that is left over is unk.
-inline Status add_residue_stages(Spec& spec) {
+TOKLOAD_COLD inline Status add_residue_stages(Spec& spec) {
   std::vector<TokenRequest> requests;
   for (std::size_t id = 0; id < spec.vocabulary.size(); ++id) {
     requests.push_back({{std::string(spec.vocabulary.spellings()[id])}, false});

@@ -59,12 +59,13 @@ class PreTokenizerMaker {
     cut_first_ = {};
     return {};
   }
-  TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
-                                       const CharSet& grouped, const CharSet& leaders = {}) {
+  TOKLOAD_COLD TOKLOAD_NOINLINE Status push_classes(const CharSet& dropped, const CharSet& alone,
+                                                    const CharSet& grouped,
+                                                    const CharSet& leaders = {}) {
     return push<ClassSplit>(ClassSplit::Classes{dropped, alone, {grouped}, leaders});
   }
 
-  Status push_metaspace(const Metaspace::Options& options) {
+  TOKLOAD_COLD Status push_metaspace(const Metaspace::Options& options) {
     made_.seam_rules.emplace_back(MarkRule{options});
     return push<Metaspace>(options);
   }

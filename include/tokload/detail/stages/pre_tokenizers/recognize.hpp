@@ -70,7 +70,7 @@ class FamilyRecognizer {
   }
 
   /// Makes a possessive repeat greedy where nothing after it could use what it gave back.
-  static void relax(Tree& choice) {
+  TOKLOAD_COLD static void relax(Tree& choice) {
     const Span<Tree> items =
         choice.kind == regex::Kind::Sequence ? Span<Tree>(choice.children) : Span<Tree>(&choice, 1);
     for (std::size_t at = 0; at < items.size(); ++at) {
