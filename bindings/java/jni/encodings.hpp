@@ -40,27 +40,14 @@ inline FullOptions full_options(const Settings& settings, const Info& info) {
   return options;
 }
 
-/// Whether truncation took anything from `input` to make `encoding`. If the windows were not kept,
-/// it asks for one id more, which costs far less than all of them would.
-inline bool was_cut(const Tokenizer& tokenizer, const TextPair& input, const Encoding& encoding,
-                    FullOptions options) {
-  if (!options.truncation || options.keep_overflow) return !encoding.overflowing.empty();
-  const std::vector<std::uint8_t>& mask = encoding.attention_mask;
-  const auto kept = static_cast<std::size_t>(std::count(mask.begin(), mask.end(), 1));
-  if (kept < options.truncation->max_length) return false;
-  options.truncation->max_length += 1;
-  options.padding.reset();
-  return tokenizer.encode_full(input, options).value().ids.size() > kept;
-}
-
 /// Encodings end to end, as the constructor in Encoding.java reads them. Each has its length,
 /// whether it was cut, its arrays, the number of its overflowing windows, and those in the same
 /// form.
 class PackedEncodings {
  public:
-  void add(const Encoding& encoding, bool cut) {
+  void add(const Encoding& encoding) {
     add_number(encoding.ids.size());
-    add_number(cut ? 1 : 0);
+    add_number(encoding.truncated ? 1 : 0);
     add_array(encoding.ids);
     add_array(encoding.type_ids);
     add_array(encoding.word_ids);
@@ -72,7 +59,7 @@ class PackedEncodings {
       add_number(offset.end);
     }
     add_number(encoding.overflowing.size());
-    for (const Encoding& window : encoding.overflowing) add(window, false);
+    for (const Encoding& window : encoding.overflowing) add(window);
   }
 
   [[nodiscard]] const std::vector<std::int32_t>& numbers() const { return numbers_; }

@@ -127,8 +127,7 @@ jintArray encode_inputs(JNIEnv* env, const Tokenizer& tokenizer,
   options.keep_overflow = keep_overflow != JNI_FALSE;
   const std::vector<Encoding> batch = tokenizer.encode_full_batch(inputs, options).value();
   PackedEncodings packed;
-  for (std::size_t at = 0; at < batch.size(); ++at)
-    packed.add(batch[at], was_cut(tokenizer, inputs[at], batch[at], options));
+  for (const Encoding& encoding : batch) packed.add(encoding);
   return java_ints(env, packed.numbers());
 }
 

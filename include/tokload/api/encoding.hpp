@@ -24,6 +24,8 @@ struct Encoding {
   std::vector<std::uint8_t> attention_mask;
   std::vector<std::uint8_t> special_tokens_mask;
   std::vector<Encoding> overflowing;  ///< The windows that truncation cut off.
+  /// Whether it cut anything off, also without `keep_overflow`. Not set in those windows.
+  bool truncated = false;
 };
 
 TOKLOAD_END_NAMESPACE

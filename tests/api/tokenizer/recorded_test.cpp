@@ -117,10 +117,16 @@ TEST_CASE("pairs, truncation and padding equal the reference's") {
       batch.emplace_back(texts.at(0).string());
       if (texts.size() == 2) batch.back().second = texts.at(1).string();
     }
-    const auto encodings = tokenizer.encode_full_batch(batch, options_in(row)).value();
+    FullOptions options = options_in(row);
+    const auto encodings = tokenizer.encode_full_batch(batch, options).value();
+    options.keep_overflow = false;
+    const auto without_windows = tokenizer.encode_full_batch(batch, options).value();
     REQUIRE(encodings.size() == batch.size());
     for (std::size_t at = 0; at < batch.size(); ++at) {
       CHECK(describe(encodings[at]) == text_in(row["tokens"].at(at)));
+      const bool overflows = !encodings[at].overflowing.empty();
+      CHECK(encodings[at].truncated == overflows);
+      CHECK(without_windows[at].truncated == overflows);
     }
   });
 }

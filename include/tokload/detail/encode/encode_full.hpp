@@ -70,18 +70,20 @@ class FullEncoder {
     const std::array<std::size_t, 2> sizes{tokens_[0].ids().size(), tokens_[1].ids().size()};
     const Truncation& truncation = request_.truncation;
     TOKLOAD_ASSIGN(const Windows kept, kept_windows(sizes, is_pair_, special_count_, truncation));
-    if (!request_.keeps_overflow) return frame(kept);
-    std::array<std::vector<Window>, 2> windows;
-    for (std::size_t text = 0; text < 2; ++text) {
-      TOKLOAD_ASSIGN(windows[text], all_windows(sizes[text], kept[text], truncation));
-    }
-    return frame_all(windows);
+    Result<Encoding> encoding = request_.keeps_overflow ? frame_all(sizes, kept) : frame(kept);
+    // A text that was not read to its end has still given more tokens than are kept.
+    if (encoding) encoding->truncated = kept[0].size() + kept[1].size() < sizes[0] + sizes[1];
+    return encoding;
   }
 
  private:
   /// Every window of one text goes with every window of the other, in the order of `tokenizers`.
-  [[nodiscard]] Result<Encoding> frame_all(
-      const std::array<std::vector<Window>, 2>& windows) const {
+  [[nodiscard]] Result<Encoding> frame_all(const std::array<std::size_t, 2>& sizes,
+                                           const Windows& kept) const {
+    std::array<std::vector<Window>, 2> windows;
+    for (std::size_t text = 0; text < 2; ++text) {
+      TOKLOAD_ASSIGN(windows[text], all_windows(sizes[text], kept[text], request_.truncation));
+    }
     const auto largest =
         static_cast<double>(windows[0][0].size() + windows[1][0].size() + special_count_);
     const auto count =
