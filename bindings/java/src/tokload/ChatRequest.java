@@ -9,7 +9,8 @@ import java.util.Objects;
 /**
  * A conversation, and the variables of its template. A value is null, a String, a Number, a
  * Boolean, a Map, a Collection, an array, or the result of {@link #json}. Templates see a Map's
- * keys in the order of its iteration. It is for one thread at a time.
+ * keys in the order of its iteration. Each value is copied when it is given. A request is for one
+ * thread at a time.
  */
 public final class ChatRequest {
   private final List<Object> messages = new ArrayList<>();
@@ -19,9 +20,9 @@ public final class ChatRequest {
     members.put("messages", messages);
   }
 
-  /** Returns a value that is given as JSON text, such as a list of tools. */
+  /** Returns the one value that a JSON text has, such as a list of tools. */
   public static Object json(String text) {
-    return new Json.Text(Objects.requireNonNull(text, "the JSON is null"));
+    return Json.oneValue(Objects.requireNonNull(text, "the JSON is null"));
   }
 
   /** Adds a message that has only text. */
@@ -34,7 +35,7 @@ public final class ChatRequest {
 
   /** Adds a message in OpenAI's shape, which may have "tool_calls" and the like. */
   public ChatRequest addMessage(Map<String, ?> message) {
-    messages.add(message);
+    messages.add(Json.snapshot(message));
     return this;
   }
 
@@ -54,7 +55,7 @@ public final class ChatRequest {
     if (name.equals("messages")) {
       throw new IllegalArgumentException("give each of the messages to addMessage");
     }
-    members.put(name, value);
+    members.put(name, Json.snapshot(value));
     return this;
   }
 

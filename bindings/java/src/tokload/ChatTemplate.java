@@ -1,6 +1,5 @@
 package tokload;
 
-import java.util.Collections;
 import java.util.Map;
 
 /**
@@ -11,12 +10,12 @@ public final class ChatTemplate implements AutoCloseable {
   private final Handle handle;
 
   public ChatTemplate(HuggingFaceTokenizer tokenizer) {
-    this(tokenizer, Collections.<String, Object>emptyMap());
+    this(tokenizer, null);
   }
 
-  /** Takes any of "template_name", "template_text", "trusted_roles" and "plain_variables". */
+  /** Takes null, or any of "template_name", "template_text", "trusted_roles", "plain_variables". */
   public ChatTemplate(HuggingFaceTokenizer tokenizer, Map<String, ?> options) {
-    String json = Json.write(options);
+    String json = options == null ? "{}" : Json.write(options);
     long address = tokenizer.handle.acquire();
     try {
       handle = new Handle(Native.newChat(address, json));

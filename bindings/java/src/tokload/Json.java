@@ -9,11 +9,11 @@ final class Json {
   /** Beyond what C++ accepts, and well short of the stack's end. */
   private static final int DEEPEST = 128;
 
-  /** A value that is JSON already. C++ checks it. */
+  /** A value that is JSON already. */
   static final class Text {
     final String json;
 
-    Text(String json) {
+    private Text(String json) {
       this.json = json;
     }
   }
@@ -21,6 +21,39 @@ final class Json {
   private final StringBuilder out = new StringBuilder();
 
   private Json() {}
+
+  /** Returns a value as it is now, so that later changes to it do not show. */
+  static Text snapshot(Object value) {
+    return new Text(write(value));
+  }
+
+  /**
+   * Refuses a text that could be read as part of what is put around it, and so add or replace a
+   * message or a variable. C++ checks the rest of the syntax.
+   */
+  static Text oneValue(String json) {
+    int depth = 0;
+    boolean inString = false;
+    boolean inBounds = !json.trim().isEmpty();
+    for (int at = 0; at < json.length() && inBounds; at++) {
+      char unit = json.charAt(at);
+      if (unit == '"') {
+        inString = !inString;
+      } else if (inString) {
+        at += unit == '\\' ? 1 : 0;
+      } else if (unit == '[' || unit == '{') {
+        depth++;
+      } else if (unit == ']' || unit == '}') {
+        inBounds = --depth >= 0;
+      } else if (unit == ',') {
+        inBounds = depth > 0;
+      }
+    }
+    if (!inBounds || inString || depth != 0) {
+      throw new IllegalArgumentException("the text is not one JSON value");
+    }
+    return new Text(json);
+  }
 
   static String write(Object value) {
     Json json = new Json();

@@ -72,6 +72,38 @@ public final class GenerateTest {
   }
 
   @Test
+  public void jsonTextIsOneValue() {
+    List<String> others = List.of("", " ", "{}, {}", "[], \"messages\": []", "{}], \"x\": [1", "[1",
+                                  "\"a", "\"a\\\"");
+    for (String text : others) {
+      assertThrows(text, IllegalArgumentException.class, () -> ChatRequest.json(text));
+      assertThrows(text, IllegalArgumentException.class,
+                   () -> new ChatRequest().addMessageJson(text));
+    }
+    var request = new ChatRequest().addMessage("user", "a");
+    try (var echo = new ChatTemplate(example, Map.of("template_text", "{{ x | tojson }}"))) {
+      for (String text : List.of("1", "\"], \\\"{\\\\\"", "[{\"a\": \"}\", \"b\": []}, null]")) {
+        assertEquals(text, echo.render(request.set("x", ChatRequest.json(text))));
+      }
+    }
+  }
+
+  @Test
+  public void aMapMayBeUsedAgain() throws JSONException {
+    JSONObject recorded = Recorded.rows("example").get(0);
+    ChatRequest request = new ChatRequest().addGenerationPrompt();
+    Map<String, String> reused = new LinkedHashMap<>();
+    for (JSONObject message : Recorded.objects(recorded, "messages")) {
+      reused.put("role", message.getString("role"));
+      reused.put("content", message.getString("content"));
+      request.addMessage(reused);
+    }
+    try (ChatTemplate chat = new ChatTemplate(example, null)) {
+      assertEquals(recorded.getString("rendered"), chat.render(request));
+    }
+  }
+
+  @Test
   public void badRequestsThrow() {
     try (var bert = HuggingFaceTokenizer.newInstance(Recorded.BERT)) {
       assertFalse(bert.hasChatTemplate());
@@ -89,9 +121,9 @@ public final class GenerateTest {
       List<Object> cycle = new ArrayList<>();
       cycle.add(cycle);
       for (Object value : List.of(cycle, new Object())) {
-        assertThrows(IllegalArgumentException.class, () -> chat.encode(request.set("x", value)));
+        assertThrows(IllegalArgumentException.class, () -> request.set("x", value));
       }
-      request.set("x", ChatRequest.json("[1,"));
+      request.set("x", ChatRequest.json("[1,]"));
       assertThrows(TokloadException.class, () -> chat.encode(request));
       assertThrows(IllegalArgumentException.class, () -> request.set("messages", List.of()));
     }
