@@ -71,12 +71,12 @@ jintArray facts(JNIEnv* env, jlong tokenizer) {
   const auto number = [](std::size_t size) {
     return static_cast<std::int32_t>(std::min<std::size_t>(size, INT32_MAX));
   };
-  const std::size_t max_length = info.truncation ? info.truncation->max_length : info.max_length;
   std::vector<std::int32_t> numbers = {
       number(info.vocab_size),
       number(info.model_vocab_size),
       number(info.chat_templates.size()),
-      max_length != 0 ? number(max_length) : -1,
+      info.max_length != 0 ? number(info.max_length) : -1,
+      info.truncation ? number(info.truncation->max_length) : -1,
       number(info.truncation ? info.truncation->stride : 0),
       number(info.padding ? info.padding->multiple_of : 0),
   };

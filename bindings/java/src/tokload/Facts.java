@@ -7,8 +7,10 @@ final class Facts {
   final int vocabSize;
   final int modelVocabSize;
   final boolean hasChatTemplate;
-  /** That of the truncation in tokenizer.json, or else the model's, or else -1. */
-  final int maxLength;
+  /** The most ids that the model takes, or -1. */
+  final int modelMaxLength;
+  /** That of the truncation in tokenizer.json, or -1. */
+  final int truncationLength;
   final int stride;
   final int padToMultipleOf;
   final int[] roleIds = new int[Role.values().length];
@@ -19,7 +21,8 @@ final class Facts {
     vocabSize = numbers.get();
     modelVocabSize = numbers.get();
     hasChatTemplate = numbers.get() != 0;
-    maxLength = numbers.get();
+    modelMaxLength = numbers.get();
+    truncationLength = numbers.get();
     stride = numbers.get();
     padToMultipleOf = numbers.get();
     numbers.get(roleIds);

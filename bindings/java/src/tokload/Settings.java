@@ -30,29 +30,44 @@ final class Settings {
     padding = choice(options, "padding", Padding.LONGEST);
     stride = count(options, "stride", facts.stride);
     padToMultipleOf = count(options, "padToMultipleOf", facts.padToMultipleOf);
+    maxLength = settleMaxLength(options, facts);
+    lowerCase = lowerCaseLocale(text(options, "doLowerCase", "false"));
+  }
 
-    int limit = count(options, "modelMaxLength", -1);
-    int length = count(options, "maxLength", facts.maxLength);
-    if (length == -1 || (limit != -1 && length > limit)) {
-      length = limit;
+  /** Needs truncation, padding and padToMultipleOf to be set. */
+  private int settleMaxLength(Map<String, String> options, Facts facts) {
+    int cap = count(options, "modelMaxLength", -1);
+    int modelLength = cap != -1 ? cap : facts.modelMaxLength;
+    int usual = facts.truncationLength != -1 ? facts.truncationLength : modelLength;
+    int length = Math.min(count(options, "maxLength", usual), cap != -1 ? cap : Integer.MAX_VALUE);
+    if (padding != Padding.MAX_LENGTH) {
+      return length;
     }
-    if (padding == Padding.MAX_LENGTH && length == -1) {
+    if (length == -1) {
       throw new IllegalArgumentException("padding: there is no length to pad to; set maxLength");
     }
-    if (padding == Padding.MAX_LENGTH && padToMultipleOf != 0 && length % padToMultipleOf != 0) {
-      // Texts may fill the rows, which are rounded up unless the model has no room for that.
-      int below = length - length % padToMultipleOf;
-      int room = limit != -1 ? limit : Integer.MAX_VALUE;
-      length = room - below >= padToMultipleOf ? below + padToMultipleOf : below;
+    if (truncation == Truncation.DO_NOT_TRUNCATE || padToMultipleOf == 0
+        || length % padToMultipleOf == 0) {
+      return length;
     }
-    maxLength = length;
+    // Texts may fill the rows, which are rounded up unless that takes them past the model's length.
+    int below = length - length % padToMultipleOf;
+    int room = length <= modelLength ? modelLength : Integer.MAX_VALUE;
+    return room - below >= padToMultipleOf ? below + padToMultipleOf : below;
+  }
 
-    String language = text(options, "doLowerCase", "false");
-    if (language.equalsIgnoreCase("false")) {
-      lowerCase = null;
-    } else {
-      lowerCase = language.equalsIgnoreCase("true") ? Locale.ROOT : Locale.forLanguageTag(language);
+  private static Locale lowerCaseLocale(String value) {
+    if (value.equalsIgnoreCase("false")) {
+      return null;
     }
+    if (value.equalsIgnoreCase("true")) {
+      return Locale.ROOT;
+    }
+    Locale locale = Locale.forLanguageTag(value);
+    if (locale.getLanguage().isEmpty()) {
+      throw new IllegalArgumentException("doLowerCase: \"" + value + "\" is not a language tag");
+    }
+    return locale;
   }
 
   /** Returns the fields of Settings in encodings.hpp. */

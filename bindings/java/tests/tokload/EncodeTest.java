@@ -144,17 +144,41 @@ public final class EncodeTest {
     }
   }
 
+  private static HuggingFaceTokenizer modelOfLength16(Map<String, ?> options) throws Exception {
+    byte[] config = "{\"model_max_length\": 16}".getBytes(StandardCharsets.UTF_8);
+    byte[] json = Files.readAllBytes(Path.of(Recorded.EXAMPLE, "tokenizer.json"));
+    var builder = HuggingFaceTokenizer.builder(options);
+    builder.optTokenizerFile("tokenizer.json", ByteBuffer.wrap(json));
+    return builder.optTokenizerFile("tokenizer_config.json", ByteBuffer.wrap(config)).build();
+  }
+
+  private static int rowLength(String text, Map<String, ?> options) throws Exception {
+    try (var tokenizer = modelOfLength16(options)) {
+      return tokenizer.encode(text).getIds().length;
+    }
+  }
+
+  /** The lengths follow from DJL's rules, with 16 in place of its 512. */
+  @Test
+  public void theModelsLengthIsTheDefaultOfModelMaxLength() throws Exception {
+    String text = "tide ".repeat(100);
+    assertEquals(64, rowLength(text, Map.of("modelMaxLength", 64)));
+    assertEquals(8, rowLength(text, Map.of("modelMaxLength", 8)));
+    var options = new HashMap<String, Object>(Map.of("padding", "max_length"));
+    options.put("padToMultipleOf", 6);
+    assertEquals(12, rowLength(text, options));
+    options.put("maxLength", 7);
+    assertEquals(12, rowLength(text, options));
+    options.putAll(Map.of("maxLength", 16, "truncation", false));
+    assertEquals(18, rowLength("", options));
+  }
+
   @Test
   public void onlyAnEncodingIsCutToTheModelsLength() throws Exception {
     String text = "tide ".repeat(600);
     assertEquals(-1, example.getMaxLength());
     assertFalse(example.encode(text).exceedMaxLength());
-    byte[] config = "{\"model_max_length\": 16}".getBytes(StandardCharsets.UTF_8);
-    byte[] json = Files.readAllBytes(Path.of(Recorded.EXAMPLE, "tokenizer.json"));
-    var builder = HuggingFaceTokenizer.builder();
-    builder.optTokenizerFile("tokenizer.json", ByteBuffer.wrap(json));
-    builder.optTokenizerFile("tokenizer_config.json", ByteBuffer.wrap(config));
-    try (var limited = builder.build()) {
+    try (var limited = modelOfLength16(Map.of())) {
       assertEquals(16, limited.encode(text).getIds().length);
       assertTrue(limited.encode(text).exceedMaxLength());
       assertArrayEquals(example.encodeIds(text), limited.encodeIds(text));

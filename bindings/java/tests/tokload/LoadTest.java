@@ -89,7 +89,7 @@ public final class LoadTest {
   public void badOptionsAreNamed() {
     var bad = Map.of("maxLength", "-1", "stride", "99999999999", "truncation", "sometimes",
                      "addSpecialTokens", "yes", "padding", "max_length", "pattern", "gpt-2",
-                     "normalizer", "nfx");
+                     "normalizer", "nfx", "doLowerCase", "0");
     bad.forEach((key, value) -> {
       var failure = assertThrows(RuntimeException.class,
                                  () -> HuggingFaceTokenizer.newInstance(FILE, Map.of(key, value)));
