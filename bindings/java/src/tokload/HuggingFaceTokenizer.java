@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -57,11 +59,20 @@ public final class HuggingFaceTokenizer implements AutoCloseable {
     return newInstance(path, null);
   }
 
-  /** Loads a file or a folder. Android has Path from API level 26. */
+  /** Loads a file or a folder, or one file in a zip. Android has Path from API level 26. */
   public static HuggingFaceTokenizer newInstance(Path path, Map<String, String> options)
       throws IOException {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      // C++ would look for the same name on the disk.
+      ByteBuffer content = ByteBuffer.wrap(Files.readAllBytes(path));
+      return newInstance(Collections.singletonMap(path.toString(), content), options);
+    }
     // An absolute path is never taken for a model's name.
     return loadOrThrowIo(path.toAbsolutePath().toString(), options);
+  }
+
+  public static HuggingFaceTokenizer newInstance(InputStream file) throws IOException {
+    return newInstance(file, null);
   }
 
   /** Reads the stream to its end, and leaves it open. */
@@ -77,6 +88,10 @@ public final class HuggingFaceTokenizer implements AutoCloseable {
   /** Loads the bytes that remain in a buffer, which is neither changed nor kept. */
   public static HuggingFaceTokenizer newInstance(ByteBuffer file, Map<String, String> options) {
     return newInstance(Collections.singletonMap("memory", file), options);
+  }
+
+  public static HuggingFaceTokenizer newInstance(Map<String, ? extends ByteBuffer> files) {
+    return newInstance(files, null);
   }
 
   /** Loads buffers as if they were a folder, by names such as "tokenizer_config.json". */
@@ -378,6 +393,7 @@ public final class HuggingFaceTokenizer implements AutoCloseable {
   public static final class Builder {
     private final Map<String, String> options = new HashMap<>();
     private final Map<String, ByteBuffer> files = new HashMap<>();
+    private Path path;
 
     private Builder() {}
 
@@ -386,7 +402,8 @@ public final class HuggingFaceTokenizer implements AutoCloseable {
     }
 
     public Builder optTokenizerPath(Path path) {
-      return set("tokenizerPath", path.toAbsolutePath());
+      this.path = Objects.requireNonNull(path, "the path is null");
+      return this;
     }
 
     /** Adds a file in memory, as one of a folder. They come before a name or a path. */
@@ -454,6 +471,9 @@ public final class HuggingFaceTokenizer implements AutoCloseable {
     public HuggingFaceTokenizer build() throws IOException {
       if (!files.isEmpty()) {
         return newInstance(files, options);
+      }
+      if (path != null && !options.containsKey("tokenizer")) {
+        return newInstance(path, options);
       }
       String source = Settings.text(options, "tokenizer", options.get("tokenizerPath"));
       if (source == null) {

@@ -9,17 +9,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.json.JSONException;
 import org.json.JSONObject;
+import org.junit.Rule;
 import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
 
 /** Each kind of source, and what is wrong with one. */
 public final class LoadTest {
   private static final Path FILE = Path.of(Recorded.EXAMPLE, "tokenizer.json");
+
+  @Rule
+  public final TemporaryFolder scratch = new TemporaryFolder();
 
   private static void assertIsExample(HuggingFaceTokenizer tokenizer) throws JSONException {
     try (tokenizer) {
@@ -34,7 +41,18 @@ public final class LoadTest {
     assertIsExample(HuggingFaceTokenizer.newInstance(FILE.getParent()));
     assertIsExample(HuggingFaceTokenizer.builder().optTokenizerName(Recorded.EXAMPLE).build());
     try (InputStream stream = Files.newInputStream(FILE)) {
-      assertIsExample(HuggingFaceTokenizer.newInstance(stream, null));
+      assertIsExample(HuggingFaceTokenizer.newInstance(stream));
+    }
+  }
+
+  @Test
+  public void loadsAFileInAZip() throws Exception {
+    Path archive = scratch.getRoot().toPath().resolve("app.jar");
+    try (FileSystem zip = FileSystems.newFileSystem(archive, Map.of("create", "true"))) {
+      Path file = Files.copy(FILE, zip.getPath("/tokenizer.json"));
+      assertIsExample(HuggingFaceTokenizer.newInstance(file));
+      assertIsExample(HuggingFaceTokenizer.builder().optTokenizerPath(file).build());
+      assertThrows(IOException.class, () -> HuggingFaceTokenizer.newInstance(file.getParent()));
     }
   }
 
@@ -76,7 +94,7 @@ public final class LoadTest {
     String name = "\ud83c\udf0a/tokenizer.json"; // A wave, which JNI's own UTF-8 would garble.
     var files = Map.of(name, ByteBuffer.wrap(new byte[] {'{', '"'}));
     var damaged =
-        assertThrows(TokloadException.class, () -> HuggingFaceTokenizer.newInstance(files, null));
+        assertThrows(TokloadException.class, () -> HuggingFaceTokenizer.newInstance(files));
     assertEquals(TokloadException.Code.MALFORMED, damaged.getCode());
     assertTrue(damaged.getMessage(), damaged.getMessage().contains(name));
 
