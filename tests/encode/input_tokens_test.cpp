@@ -1,3 +1,5 @@
+#include <simdjson.h>
+
 #include "subjects.hpp"
 
 namespace input_tokens_test {
