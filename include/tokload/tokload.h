@@ -735,12 +735,16 @@ TOKLOAD_API void tokload_written_free(const tokload_written* written);
 #endif
 #endif /* TOKLOAD_H */
 
-#if defined(TOKLOAD_IMPLEMENTATION) && defined(__cplusplus)
+/* The code includes this header again, which must not start on the code a second time. */
+#if defined(TOKLOAD_IMPLEMENTATION) && !defined(TOKLOAD_H_IMPLEMENTED)
+#define TOKLOAD_H_IMPLEMENTED
+#if defined(__cplusplus)
 #include "tokload/detail/support/hide_min_max.inc"
 /* Here, min and max are no macros. */
 #include "tokload/detail/c_api/definitions.hpp"
 #include "tokload/detail/c_api/mend.hpp"
 #include "tokload/detail/support/restore_min_max.inc"
-#elif defined(TOKLOAD_IMPLEMENTATION)
+#else
 #error "Define TOKLOAD_IMPLEMENTATION in a C++ file"
+#endif
 #endif
