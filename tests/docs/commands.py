@@ -17,7 +17,7 @@ RUN = re.compile(r"((echo|zstd) [^|]*(\|[^\s|][^|]*)*\|\s+)?(build/bin/)?tokload
 # Of these, `check_names` still checks all that they name in the project.
 NOT_RUN = {
     r"tools/(try|test)\.sh|pytest|pip install .*\.[\"\[ ]?": "a step of CI runs it",
-    r"cmake |ctest |tests/fuzz/run\.py": "a whole build, as the steps of CI make",
+    r"cmake |tests/fuzz/run\.py": "a whole build, as the steps of CI make",
     r"c\+\+ .*-Ivendor": "tests/consumers/check.sh builds so",
     r"bench/|build/bin/bench_": "a benchmark, which needs models and minutes",
     r"(python )?tools/\S+\.py|bindings/python/tests/patch/": "it needs published models",
@@ -82,6 +82,6 @@ def check_names(words: list[str]) -> None:
         elif before == "--preset":
             assert word in [preset["name"] for preset in presets], f"there is no preset {word}"
         elif option := re.match(r"-D(TOKLOAD_\w+)=", word) if words[0] == "cmake" else None:
-            assert f"option({option[1]} " in options, f"there is no option {option[1]}"
+            assert f"({option[1]} " in options, f"there is no option {option[1]}"
         elif word.startswith("--") and words[0].endswith(".py"):
             assert f'"{word}"' in (ROOT / words[0]).read_text(), f"{words[0]} has no flag {word}"
