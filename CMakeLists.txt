@@ -57,6 +57,9 @@ endif()
 
 # tokload::static is the same code compiled once, which makes each file that includes it cheap.
 file(GLOB library_sources CONFIGURE_DEPENDS src/*.cpp)
+# In a unity build, the file that defines TOKLOAD_IMPLEMENTATION must come first.
+list(PREPEND library_sources "${PROJECT_SOURCE_DIR}/src/tokload.cpp")
+list(REMOVE_DUPLICATES library_sources)
 add_library(tokload_static STATIC EXCLUDE_FROM_ALL ${library_sources})
 add_library(tokload::static ALIAS tokload_static)
 target_link_libraries(tokload_static PUBLIC tokload::tokload)
