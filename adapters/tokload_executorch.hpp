@@ -72,7 +72,11 @@ class ExecuTorchTokenizer final : public ::tokenizers::Tokenizer {
     if (alone.has_value() && info.format == Format::Tiktoken) {
       bos = tokenizer_->find(tiktoken_.special_tokens[tiktoken_.bos_token_index]);
       eos = tokenizer_->find(tiktoken_.special_tokens[tiktoken_.eos_token_index]);
-    } else if (!habits_.counts_ends) {  // In HFTokenizer each stands in for the other, or is 0.
+    } else if (!habits_.counts_ends) {
+      // HFTokenizer guesses what no sidecar names. Failing that, it takes the other of the two, or
+      // 0.
+      if (bos == kNoToken) bos = only_added_token_with("bos", "begin");
+      if (eos == kNoToken) eos = only_added_token_with("eos", "end");
       const TokenId either = (std::max)({bos, eos, 0});
       if (bos == kNoToken) bos = either;
       if (eos == kNoToken) eos = either;
@@ -184,6 +188,18 @@ class ExecuTorchTokenizer final : public ::tokenizers::Tokenizer {
   static Failure no_token(std::uint64_t token, Failure failure) {
     common::error_slot() = "no token has the id " + std::to_string(token);
     return failure;
+  }
+
+  /// kNoToken unless exactly one has either word in it.
+  [[nodiscard]] TokenId only_added_token_with(const char* word, const char* other_word) const {
+    TokenId found = kNoToken;
+    for (const AddedToken& token : tokenizer_->info().added_tokens) {
+      const std::string_view text = token.content;
+      if (text.find(word) == text.npos && text.find(other_word) == text.npos) continue;
+      if (found != kNoToken) return kNoToken;
+      found = token.id;
+    }
+    return found;
   }
 
   /// sentencepiece always shows unk. Elsewhere that depends on the file.

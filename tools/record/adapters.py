@@ -171,8 +171,10 @@ def json_calls(path: Path, texts: list[str], with_pieces: bool) -> Iterator[Call
     size, anchor = reference.get_vocab_size(), reference.token_to_id("a")
     yield Call("vocab_size", [], [], max(reference.get_vocab().values()) + 1)
     config = path / "tokenizer_config.json"
-    for role in ("bos", "eos") if config.exists() else ():
-        if named := json.loads(config.read_bytes()).get(f"{role}_token"):
+    for role in ("bos", "eos"):
+        if not path.is_dir():  # The original guesses, as the fixtures have no sidecars.
+            yield Call(f"{role}_tok", [], [], None)
+        elif config.exists() and (named := json.loads(config.read_bytes()).get(f"{role}_token")):
             content = named if isinstance(named, str) else named["content"]
             yield Call(f"{role}_tok", [], [], reference.token_to_id(content))
     for id in sorted({*some_ids(size, texts), *reference.encode(TEXTS[2]).ids}):
@@ -299,6 +301,21 @@ class Shown(NamedTuple):
 Sources = list[tuple[str, list[Path]]]
 
 
+def files_with_guessed_roles(out: Path) -> Iterator[Path]:
+    """With no sidecars, ExecuTorch guesses BOS and EOS from the added tokens."""
+    added = {
+        "both": ["<pad>", "<|begin_of_text|>", "<eos>"],
+        "only-eos": ["<|endoftext|>"],
+        "two-ends": ["<bos>", "<eos>", "<end_of_turn>"],
+    }
+    for name, tokens in added.items():
+        tokenizer = Tokenizer(models.BPE({"a": 0}, []))
+        tokenizer.decoder = decoders.Fuse()
+        tokenizer.add_special_tokens(tokens)
+        tokenizer.save(str(path := out / f"roles-{name}.json"), pretty=False)
+        yield path
+
+
 def fixture_sources(out: Path) -> tuple[Sources, Sources]:
     cases, pipelines, families = (out.parent / name for name in ("cases", "pipelines", "families"))
     files = [pipelines / "llama2", pipelines / "bert", cases / "vocab-ids-with-holes"]
@@ -315,6 +332,7 @@ def fixture_sources(out: Path) -> tuple[Sources, Sources]:
     executorch = [
         ("HFTokenizer", [ROOT / "examples/tokenizer"]),
         ("HFTokenizer", [pipelines / "llama2/tokenizer.json"]),
+        *(("HFTokenizer", [file]) for file in files_with_guessed_roles(out)),
         ("SPTokenizer", [families / "llama.model"]),
         ("SPTokenizer", [families / "t5.model"]),
         ("Llama2cTokenizer", [out / "tokenizer.bin", families / "llama.model"]),
