@@ -2,6 +2,9 @@
 #include <sentencepiece_processor.h>
 #include <sentencepiece_trainer.h>
 
+#include <cmath>
+#include <cstring>
+
 #include "random_text.hpp"
 #include "testing.hpp"
 #include "tokload/tokload.hpp"
@@ -120,15 +123,50 @@ TEST_CASE("a model with a charsmap has safe cuts, and none inside a rule") {
   }
 }
 
+std::string with_unused_pieces(const std::string& serialized) {
+  sentencepiece::SentencePieceProcessor model;
+  REQUIRE(model.LoadFromSerializedProto(serialized).ok());
+  std::vector<absl::string_view> kept;
+  for (int id = 0; id < model.GetPieceSize(); id += 2) kept.emplace_back(model.IdToPiece(id));
+  REQUIRE(model.SetVocabulary(kept).ok());
+  return model.serialized_model_proto();
+}
+
 TEST_CASE("unused pieces match libsentencepiece") {
   for (const char* type : {"unigram", "bpe"}) {
     CAPTURE(type);
+    compare(with_unused_pieces(train(type, "--normalization_rule_name=identity")));
+  }
+}
+
+/// `model` with each score rounded down to a multiple of `step`.
+std::string with_tied_scores(std::string model, float step) {
+  // A piece is a tag and its size, then a tag, a size and a text, then a tag and the score.
+  const auto number = [&](std::size_t at) {
+    return std::size_t{static_cast<std::uint8_t>(model[at])};
+  };
+  for (std::size_t piece = 0; model[piece] == '\n'; piece += 2 + number(piece + 1)) {
+    char* const bytes = &model[piece + 5 + number(piece + 3)];
+    float score = 0;
+    std::memcpy(&score, bytes, sizeof score);
+    score = std::floor(score / step) * step;
+    std::memcpy(bytes, &score, sizeof score);
+  }
+  return model;
+}
+
+TEST_CASE("merges of equal score match libsentencepiece, with and without unused pieces") {
+  const std::string trained = train("bpe",
+                                    "--normalization_rule_name=identity "
+                                    "--remove_extra_whitespaces=false --split_by_whitespace=false");
+  for (const float step : {4.0F, 64.0F, 1000.0F}) {
+    CAPTURE(step);
+    const std::string tied = with_tied_scores(trained, step);
     sentencepiece::SentencePieceProcessor model;
-    REQUIRE(model.LoadFromSerializedProto(train(type, "--normalization_rule_name=identity")).ok());
-    std::vector<absl::string_view> kept;
-    for (int id = 0; id < model.GetPieceSize(); id += 2) kept.emplace_back(model.IdToPiece(id));
-    REQUIRE(model.SetVocabulary(kept).ok());
-    compare(model.serialized_model_proto());
+    REQUIRE(model.LoadFromSerializedProto(tied).ok());
+    REQUIRE(model.GetScore(4) == model.GetScore(5));
+    compare(tied);
+    compare(with_unused_pieces(tied));
   }
 }
 
