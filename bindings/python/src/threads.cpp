@@ -33,9 +33,12 @@ struct ParkIfUnwound {
 }  // namespace
 
 const Executor* kept_pool(std::size_t threads) {
-  static const std::size_t kCores = detail::thread_count(0);
-  if (threads == 0 || threads > kCores) threads = kCores;
-  if (pools == nullptr) pools = new std::map<std::size_t, ThreadPool>;
+  static std::size_t cores = 0;
+  if (pools == nullptr) {  // Also in the child of a fork, which is often given other cores.
+    cores = detail::thread_count(0);
+    pools = new std::map<std::size_t, ThreadPool>;
+  }
+  if (threads == 0 || threads > cores) threads = cores;
   return &pools->try_emplace(threads, threads).first->second;
 }
 

@@ -98,6 +98,25 @@ def test_fork_while_another_thread_is_in_a_call() -> None:
     assert run_python(code) == "0\n"
 
 
+@pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores on Linux"
+)
+def test_the_child_of_a_fork_counts_its_own_cores(example: Path) -> None:
+    code = """
+        import os, sys, tokload
+        tokenizer, texts = tokload.Tokenizer.load(sys.argv[1]), ["High water. " * 3000] * 64
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[:1])
+        tokenizer.encode_batch(texts, threads=0)
+        if os.fork() == 0:
+            os.sched_setaffinity(0, cores[:2])
+            tokenizer.encode_batch(texts, threads=0)
+            os._exit(len(os.listdir("/proc/self/task")))
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert run_python(code, example) == "2\n"
+
+
 def test_exit_while_a_daemon_thread_is_in_a_call(example: Path) -> None:
     code = """
         import sys, threading, time, tokload
