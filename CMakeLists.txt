@@ -48,8 +48,10 @@ if(TOKLOAD_WITH_RE2)
   endif()
 endif()
 
-if(NOT TOKLOAD_FORMATS STREQUAL "all")
-  target_compile_definitions(tokload INTERFACE TOKLOAD_FORMATS=${TOKLOAD_FORMATS})
+# The names go into an identifier. The compiler checks that each is a format's.
+string(REGEX REPLACE "[;, ]+" "_" tokload_formats "${TOKLOAD_FORMATS}")
+if(NOT tokload_formats STREQUAL "all")
+  target_compile_definitions(tokload INTERFACE TOKLOAD_FORMATS=${tokload_formats})
 endif()
 if(TOKLOAD_CHECKED)
   target_compile_definitions(tokload INTERFACE TOKLOAD_CHECKED=1)

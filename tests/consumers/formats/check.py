@@ -44,6 +44,7 @@ with tempfile.TemporaryDirectory() as work:
     refused = {case.name for case in cases if check_case(case, Path(work, case.name))}
     assert "seed-gguf-gpt2-no-merges-with-sidecar" in refused, refused
     assert "vocab-txt-residues" in refused, refused
+    assert "no-vocabulary-file" in refused, refused
 
     # A config would be asked for the pattern that this file lacks, and might name another.
     folder = Path(work, "gguf-missing-pre-tokenizer")
@@ -51,6 +52,13 @@ with tempfile.TemporaryDirectory() as work:
     error = run(folder / "model.gguf")[1]
     assert "config.json" in error, error
     assert REFUSAL in error, error
+
+    # A whole build takes ByT5's tokenizer from the config, and never looks in the subfolder.
+    byt5 = Path(work, "byt5")
+    shutil.copytree(FIXTURES / "cases/gguf-infill-stops", byt5 / "Q4_K_M")
+    assert not run(byt5)[1]
+    (byt5 / "tokenizer_config.json").write_text('{"tokenizer_class": "ByT5Tokenizer"}')
+    assert REFUSAL in run(byt5)[1]
 
 compiled = sorted((FIXTURES / "compiled").glob("*.tokload"))
 assert compiled

@@ -72,7 +72,12 @@ TOKLOAD_COLD inline Result<Spec> read(const Folder& folder, const Candidate& can
 /// For a folder that holds no tokenizer: its family may need none. Otherwise gives `absence`.
 TOKLOAD_COLD inline Result<Spec> read_config_alone(const Folder& folder, const LoadOptions& options,
                                                    const Error& absence) {
-  if (!kReadsJson) return absence;
+  if (!kReadsJson) {
+    const char* config = config_in(folder);
+    if (config == nullptr) return absence;
+    return folder.blame(is_left_out(FileKind::TokenizerJson, {"has no vocabulary, so only its ",
+                                                              config, " could describe one"}));
+  }
   const Result<Sidecars> sidecars = read_sidecars(folder);
   if (!sidecars) return absence;
   for (const FamilyMatch& match : families_named_by(*sidecars)) {

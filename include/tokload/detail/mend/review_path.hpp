@@ -11,6 +11,11 @@ namespace tokload::TOKLOAD_DETAIL {
 
 /// The file or folder that `source` stands for: itself, a cached model, or a subfolder of either.
 inline Result<std::filesystem::path> path_to_review(const std::filesystem::path& source) {
+  // A file that could not be read would pass for a damaged one, or its evidence would be missed.
+  if (!kBuildsAll) {
+    return fail(ErrorCode::Unsupported, {"check and repair compare files of every format, but this "
+                                         "build's TOKLOAD_FORMATS is not all"});
+  }
   TOKLOAD_ASSIGN(const Location found, locate_source(source));
   if (!found.aliases.empty()) {
     return in_file(

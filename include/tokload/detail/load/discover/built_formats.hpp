@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#include "tokload/detail/load/discover/folder.hpp"
 #include "tokload/detail/load/discover/sniff.hpp"
 
 #define TOKLOAD_AS_TEXT(name) TOKLOAD_AS_TEXT_EXPANDED(name)
@@ -40,9 +41,19 @@ constexpr bool is_built(FileKind kind) {
   return (built::kKinds >> static_cast<unsigned>(kind) & 1) != 0;
 }
 
+inline constexpr bool kBuildsAll = built::kKinds == built::kinds_in("all");
+
 /// Whether any format that has sidecars is built. If not, nothing parses JSON.
 inline constexpr bool kReadsJson =
     built::kKinds % (1U << static_cast<unsigned>(FileKind::Gguf)) != 0;
+
+/// A file that may name the model's family, and so decide ids. Null if the folder has none.
+TOKLOAD_COLD inline const char* config_in(const Folder& folder) {
+  for (const char* name : {"config.json", "tokenizer_config.json"}) {
+    if (folder.has(name)) return name;
+  }
+  return nullptr;
+}
 
 /// `need` says why the source needs the reader of `kind`.
 TOKLOAD_COLD inline Error is_left_out(FileKind kind, std::initializer_list<MessagePart> need) {

@@ -56,8 +56,7 @@ inline const pre::Row* note_row(Spec& spec, const pre::Row* row,
 /// From config.json or tokenizer_config.json, or else from the tokens.
 TOKLOAD_COLD inline Result<const pre::Row*> infer_row(Spec& spec, const Source& source) {
   const PatternEvidence evidence(spec);
-  for (const char* config : {"config.json", "tokenizer_config.json"}) {
-    if (kReadsJson || !source.folder.has(config)) continue;
+  if (const char* config = kReadsJson ? nullptr : config_in(source.folder)) {
     return advised(is_left_out(FileKind::TokenizerJson,
                                {"needs the ", config, " beside it for the split pattern"}),
                    kGivePattern);
