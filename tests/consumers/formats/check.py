@@ -60,6 +60,9 @@ with tempfile.TemporaryDirectory() as work:
     (byt5 / "tokenizer_config.json").write_text('{"tokenizer_class": "ByT5Tokenizer"}')
     assert REFUSAL in run(byt5)[1]
 
+error = run(FIXTURES / "cases/gguf-infill-stops", pattern="--check")[1]
+assert "TOKLOAD_FORMATS is not all" in error, error
+
 compiled = sorted((FIXTURES / "compiled").glob("*.tokload"))
 assert compiled
 for file in compiled:

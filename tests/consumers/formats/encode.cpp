@@ -1,10 +1,13 @@
 // encode SOURCE PATTERN: prints the ids of standard input, with and without special tokens.
+// encode SOURCE --check: fails if the source cannot be checked.
 #include <iostream>
 #include <iterator>
 #include <string>
+#include <tokload/mend.hpp>
 #include <tokload/tokload.hpp>
 
 int main(int, char** argv) try {
+  if (argv[2] == std::string("--check")) return tokload::check(argv[1]).value().empty() ? 0 : 2;
   tokload::LoadOptions load;
   load.pattern = argv[2];
   const auto tokenizer = tokload::Tokenizer::load(argv[1], load);
