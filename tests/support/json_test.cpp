@@ -46,6 +46,20 @@ TEST_CASE("JSON takes the numbers that Python writes") {
   CHECK(std::isinf(root.at(5).number()));
 }
 
+TEST_CASE("a fraction of many digits is the double that Python reads") {
+  const auto document = parse_json(
+      "[0.33333333333333333333333333333333333333, -0.0012345678901234567890123E+4,"
+      " 0.1000000000000000055511151231257827, 0.50000000000000005551115123125782702118158340454102,"
+      " 0.99999999999999999999e-400]");
+  REQUIRE(document);
+  const Json& root = document->root();
+  CHECK(root.at(0).number() == 0.3333333333333333);
+  CHECK(root.at(1).number() == -12.345678901234567);
+  CHECK(root.at(2).number() == 0.1);
+  CHECK(root.at(3).number() == 0.5000000000000001);
+  CHECK(root.at(4).number() == 0.0);
+}
+
 TEST_CASE("a number keeps as many digits as fit, and holds nothing else") {
   const auto parts = [](std::string_view text) {
     const JsonNumber number = JsonNumber::parse(text).value();

@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <limits>
 #include <new>
+#include <string>
 #include <string_view>
 
 #include "tokload/api/limits.hpp"
@@ -237,6 +239,19 @@ class JsonParser {
     return read;
   }
 
+  /// simdjson 3.0 misreads a number that starts with "0." and has more digits than 64 bits hold.
+  /// With no decimal point, strtod does not depend on the locale.
+  TOKLOAD_COLD static double read_long_fraction(std::string_view text) {
+    const std::size_t point = text.find('.');
+    const std::size_t end = std::min(text.find_first_of("eE"), text.size());
+    const std::string_view digits = text.substr(point + 1, end - point - 1);
+    const std::string power(text.substr(std::min(end + 1, text.size())));
+    const std::int64_t exponent =
+        std::max<std::int64_t>(std::strtoll(power.c_str(), nullptr, 10), INT32_MIN) -
+        static_cast<std::int64_t>(digits.size());
+    return std::strtod(concat({text.substr(0, point), digits, "e", exponent}).c_str(), nullptr);
+  }
+
   bool read_leaf(Value& value, Json& node) {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     Cell cell;
@@ -257,6 +272,8 @@ class JsonParser {
       node.type_ = number && number->whole ? Json::Type::Integer : Json::Type::Float;
       if (!number || value.get_double().get(node.number_) != simdjson::SUCCESS) {
         node.number_ = text[0] == '-' ? -kInfinity : kInfinity;
+      } else if (number->significand > UINT64_MAX / 100 && text[number->negative ? 1 : 0] == '0') {
+        node.number_ = read_long_fraction(text);
       }
     }
     node.text_size_ = to_u32(text.size());
