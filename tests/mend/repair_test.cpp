@@ -213,6 +213,16 @@ TEST_CASE("a GGUF with any byte of its keys changed is reviewed without harm") {
   }
 }
 
+TEST_CASE("a GGUF that is cut off before it can be known is refused as loading refuses it") {
+  const TemporaryFolder folder;
+  for (const char* start : {"", "GGU"}) {
+    const std::filesystem::path path = folder.write("model.gguf", start);
+    const Result<Written> written = repair(path, folder.path() / "fixed.gguf");
+    REQUIRE_FALSE(written);
+    CHECK(std::string(written.error().what()) == Tokenizer::try_load(path).error().what());
+  }
+}
+
 TEST_CASE("published GGUFs get their own lost parts back", "[real]") {
   const auto original = [](const std::string& name) {
     return read_file(real_data() / "models" / ("gguf-" + name) / ("ggml-vocab-" + name + ".gguf"));

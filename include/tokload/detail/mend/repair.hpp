@@ -123,6 +123,7 @@ TOKLOAD_FUNCTION Result<Written> repair(const std::filesystem::path& source,
   }
   if (sniff(file.bytes) == FileKind::Gguf) return repair_gguf(file, output, options);
   if (output.extension() == ".gguf") {
+    TOKLOAD_TRY(load_spec(path, options.load));  // It may be a GGUF that lost its first bytes.
     return file.blame(fail(ErrorCode::InvalidArgument,
                            {"is not a GGUF, and is what this source loads from"},
                            {Remedy::OtherSource, "give the GGUF's own path"}));
