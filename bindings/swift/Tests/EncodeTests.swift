@@ -30,6 +30,7 @@ struct EncodeTests {
     let start = try #require(tokenizer.convertTokenToId("<|im_start|>"))
     let long = try tokenizer.decode(batch: [Array(repeating: start, count: 99), []])
     #expect(long == [String(repeating: "<|im_start|>", count: 99), ""])
+    #expect(try tokenizer.decode(Array(repeating: start, count: 99)) == long[0])
   }
 
   @Test func optionsReachTheLibrary() throws {

@@ -70,19 +70,28 @@ extension Tokenizer {
     }
   }
 
+  /// Works as `withFilledBuffer` does, but the ids and their text share one allocation: decoding is
+  /// so quick that a second one shows.
   @inline(__always)
   private func decode<Value>(
     _ ids: [Int], _ options: tokload_decode_options, convert: (tokload_text) -> Value
   ) throws -> Value {
-    var options = options
-    return try withIds(ids) { ids in
-      try handle.use { tokenizer in
-        try withFilledBuffer(of: CChar.self, guess: roomForText(ids: ids.size)) {
-          tokload_decode(tokenizer, ids.data, ids.size, &options, $0, $1, &$2)
-        } convert: {
-          convert(tokload_text(data: $0.baseAddress, size: $0.count))
+    var (options, size) = (options, roomForText(ids: ids.count))
+    while true {
+      let capacity = ids.count + size / MemoryLayout<tokload_id>.size + 1
+      let value: Value? = try withUnsafeTemporaryAllocation(of: tokload_id.self, capacity: capacity)
+      { block in
+        let start = block.baseAddress!
+        narrow(ids, into: start)
+        let text = UnsafeMutableRawPointer(start + ids.count).assumingMemoryBound(to: CChar.self)
+        let status = handle.use {
+          tokload_decode($0, start, ids.count, &options, text, size, &size)
         }
+        if status == TOKLOAD_SHORT_BUFFER { return nil }
+        try check(status)
+        return convert(tokload_text(data: text, size: size))
       }
+      if let value { return value }
     }
   }
 }
