@@ -18,7 +18,7 @@ final class MendTests {
     let finding = try #require(Mend.check(fixture("cases/\(name)")).first)
     #expect(finding.id == id && finding.isProblem && !finding.needsPattern)
     let fix = try #require(finding.fix)
-    let output = folder.appending(path: fix.target == .gguf ? "fixed.gguf" : "new/")
+    let output = folder.appending(path: fix.target == .gguf ? "fixed.gguf" : "new")
     let written = try fix.write(to: output)
     #expect(written.files[0].lastPathComponent == (fix.converts ? "tokenizer.json" : "fixed.gguf"))
     #expect(try !Mend.check(output).contains { $0.isProblem })

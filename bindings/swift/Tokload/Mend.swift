@@ -58,11 +58,15 @@ public enum Mend {
     /// Of these, a repair takes only `load`.
     public var options: ConvertOptions
 
+    /// For JSON, `output` is a folder, unless its name ends in ".json".
     @discardableResult
     public func write(to output: URL) throws -> Written {
-      try converts
-        ? convert(source, to: output, as: target, options: options)
-        : repair(source, to: output, load: options.load, force: options.force)
+      guard converts else {
+        return try repair(source, to: output, load: options.load, force: options.force)
+      }
+      let isFolder = target == .json && output.pathExtension != "json"
+      let output = isFolder ? output.appendingPathComponent("", isDirectory: true) : output
+      return try convert(source, to: output, as: target, options: options)
     }
 
     fileprivate init(_ fix: tokload_fix) {
