@@ -46,6 +46,16 @@ ANSWER = {
 }
 VALUES = [1.0, 1e-05, 3, True, None, 'a"\\\n\x01/\u6f6e', {"b": 1, "a": [2.5]}]
 
+RESPONSE_TEMPLATE = {
+    "start_anchor": "<|im_start|>assistant\n",
+    "fields": {
+        "content": {"open": "<a>", "close": "</a>"},
+        "tide": {"open": "<t>", "close": "</t>", "content": "json"},
+        'in "m"': {"open": "<m>", "close": "</m>", "content": "float"},
+    },
+}
+DESCRIBED_OUTPUT = '<a>\ufeffHigh.</a><t>{"z": 1.0, "type": ["a\\\\", ":\\"}, "]}</t><m>2.0</m>'
+
 PLACE = "Jos\u00e9 \U0001f468\u200d\U0001f467 in Zu\u0308rich"
 WORDS = ["Jos\u00e9", " the sea ", "\U0001f600"]
 
@@ -89,6 +99,18 @@ def chats(reference: Any) -> dict[str, list[int]]:
     }
 
 
+def described(reference: Any) -> dict[str, Any]:
+    """The content is given as bytes, since Foundation drops the mark that it starts with."""
+    message = reference.parse_response(DESCRIBED_OUTPUT, RESPONSE_TEMPLATE, prefix="")
+    config = {"chat_template": CALLING_TEMPLATE, "response_template": RESPONSE_TEMPLATE}
+    return {
+        "config": json.dumps(config),
+        "output": DESCRIBED_OUTPUT,
+        "content": list(message.pop("content").encode()),
+        "fields": {name: json.dumps(value) for name, value in message.items()},
+    }
+
+
 def calling(reference: Any) -> dict[str, Any]:
     def apply(messages: list[Any], **options: Any) -> Any:
         tools = [get_json_schema(tide_table)]
@@ -103,6 +125,7 @@ def calling(reference: Any) -> dict[str, Any]:
         "ids": masked["input_ids"],
         "mask": masked["assistant_masks"],
         "output": text.removeprefix(prompt),
+        "described": described(reference),
         "values": reference.apply_chat_template(
             MESSAGES, chat_template="{{ values | tojson }}", values=VALUES, tokenize=False
         ),

@@ -97,6 +97,42 @@ struct ChatTests {
     #expect(try template.render(request(question, message.chatMessage)) == recorded.text)
   }
 
+  @Test func aReplyKeepsWhatTheModelWrote() throws {
+    let files = try [
+      "tokenizer.json": Data(contentsOf: exampleFolder.appending(path: "tokenizer.json")),
+      "tokenizer_config.json": Data(recorded.described.config.utf8),
+    ]
+    var parser = try ReplySyntax(Tokenizer(files: files)).start(ChatRequest(messages: [question]))
+    try parser.push(text: recorded.described.output)
+    try parser.finish()
+    let message = try parser.message()
+    #expect(Array(message.content.utf8) == recorded.described.content)
+    #expect(message.fields == recorded.described.fields.mapValues(RawJSON.init))
+  }
+
+  @Test func aCallWithAnyNumberGoesBackIntoARequest() throws {
+    var parser = try ReplySyntax(tokenizer, .literal(recorded.template)).start(request(question))
+    try parser.push(text: recorded.output.replacingOccurrences(of: "2.0", with: "1e999"))
+    #expect(
+      try template.render(request(question, parser.message().chatMessage))
+        == recorded.text.replacingOccurrences(of: "2.0", with: "Infinity"))
+  }
+
+  @Test(arguments: ["", " ", "1, 2", "1], [2", "[1", "[1}", #""a\""#, "tru"])
+  func rawJSONMustBeOneValue(text: String) {
+    #expect(throws: TokenizerError.self) {
+      try template.render(ChatRequest(messages: [question], variables: ["list": [RawJSON(text)]]))
+    }
+  }
+
+  @Test func templatesThatLookAlikeAreNotConfused() throws {
+    for text in ["\u{E9}", "e\u{301}"] {
+      #expect(
+        try tokenizer.applyChatTemplate(messages: [question], chatTemplate: text)
+          == tokenizer.encode(text, addSpecialTokens: false))
+    }
+  }
+
   @Test func aReplyThatIsCutOffIsText() throws {
     var parser = try ReplySyntax(tokenizer, .literal(recorded.template)).start(request(question))
     let first = try parser.push(text: "At six <tool_")

@@ -49,6 +49,13 @@ struct Recorded: Decodable {
   struct Calling: Decodable {
     let template, text, output, values: String
     let ids, mask: [Int]
+    let described: Described
+  }
+  /// A reply that a `response_template` reads. The fields are JSON.
+  struct Described: Decodable {
+    let config, output: String
+    let content: [UInt8]
+    let fields: [String: String]
   }
   struct Window: Decodable {
     let ids, typeIds, attentionMask, specialTokensMask: [Int]

@@ -3,18 +3,6 @@ import Foundation
 public typealias Message = [String: any Sendable]
 public typealias ToolSpec = [String: any Sendable]
 
-/// JSON text, as a value in a message, a tool or a variable. Its members keep their order.
-public struct RawJSON: Sendable, Equatable {
-  public var text: String
-
-  public init(_ text: String) { self.text = text }
-
-  /// Any other text could add members to the request that it is put in.
-  var isOneValue: Bool {
-    (try? JSONSerialization.jsonObject(with: Data(text.utf8), options: .fragmentsAllowed)) != nil
-  }
-}
-
 /// A conversation, as JSON.
 public struct ChatRequest: Sendable {
   let json: Data

@@ -5,6 +5,16 @@ public enum ChatTemplateArgument: Sendable, Equatable {
   case literal(String)
   /// One of the tokenizer's templates.
   case name(String)
+
+  /// By their bytes. Swift's strings are equal whether an accent is composed or not, but their ids
+  /// are not.
+  public static func == (one: Self, other: Self) -> Bool {
+    switch (one, other) {
+    case (.literal(let one), .literal(let other)), (.name(let one), .name(let other)):
+      one.withText { one in other.withText { one.bytes.elementsEqual($0.bytes) } }
+    default: false
+    }
+  }
 }
 
 /// A parsed chat template. Immutable, and safe to share between threads.

@@ -1,5 +1,4 @@
 import CTokload
-import Foundation
 
 /// An assistant's turn.
 public struct ReplyMessage: Sendable, Equatable {
@@ -45,13 +44,14 @@ public struct ReplyMessage: Sendable, Equatable {
     return message
   }
 
-  init(json: String, toolCalls: [ToolCall], finishReason: FinishReason?) throws {
-    var members = try JSONSerialization.jsonObject(with: Data(json.utf8)) as? [String: Any] ?? [:]
-    content = members.removeValue(forKey: "content") as? String ?? ""
-    reasoning = members.removeValue(forKey: "reasoning_content") as? String ?? ""
-    (members["role"], members["tool_calls"]) = (nil, nil)
-    fields = try members.mapValues { try RawJSON(JSONWriter.text(of: $0)) }
-    (self.json, self.toolCalls, self.finishReason) = (json, toolCalls, finishReason)
+  init(
+    json: String, content: String, reasoning: String, toolCalls: [ToolCall],
+    finishReason: FinishReason?
+  ) throws {
+    let usual = ["role", "content", "reasoning_content", "tool_calls"]
+    fields = try RawJSON(json).members().filter { !usual.contains($0.key) }
+    (self.json, self.content, self.reasoning) = (json, content, reasoning)
+    (self.toolCalls, self.finishReason) = (toolCalls, finishReason)
   }
 }
 

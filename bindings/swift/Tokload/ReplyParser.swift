@@ -29,6 +29,9 @@ public struct ReplySyntax: Sendable {
 /// malformed comes back as text, and whatever follows the end of the turn is ignored.
 public struct ReplyParser: ~Copyable, Sendable {
   private let handle: Handle
+  // The deltas so far, joined.
+  private var content = ""
+  private var reasoning = ""
   private var toolCalls: [ReplyMessage.ToolCall] = []
 
   /// Nil while the turn goes on.
@@ -62,7 +65,9 @@ public struct ReplyParser: ~Copyable, Sendable {
   /// The message so far.
   public mutating func message() throws -> ReplyMessage {
     let json = try json { tokload_reply_message_json($0, &$1) }
-    return try ReplyMessage(json: json, toolCalls: toolCalls, finishReason: finishReason)
+    return try ReplyMessage(
+      json: json, content: content, reasoning: reasoning, toolCalls: toolCalls,
+      finishReason: finishReason)
   }
 
   /// The last delta, as OpenAI's `delta`.
@@ -78,6 +83,8 @@ public struct ReplyParser: ~Copyable, Sendable {
       try check(call(parser, &delta))
       return ReplyDelta(delta)
     }
+    content += delta.content
+    reasoning += delta.reasoning
     toolCalls += delta.toolCalls
     finishReason = delta.finishReason
     return delta

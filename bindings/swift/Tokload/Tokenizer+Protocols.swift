@@ -29,6 +29,7 @@ extension Tokenizer {
   public func decode(tokens: [Int], skipSpecialTokens: Bool) -> String {
     decode(tokenIds: tokens, skipSpecialTokens: skipSpecialTokens, cleanUpSpaces: false)
   }
+  /// With its third parameter, this is not the member that MLX asks for: see `MLXTokenizer`.
   public func decode(tokenIds: [Int], skipSpecialTokens: Bool = false, cleanUpSpaces: Bool = false)
     -> String
   {
