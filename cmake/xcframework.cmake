@@ -37,3 +37,5 @@ add_slice(macosx Darwin 14.0 "arm64;x86_64")
 file(REMOVE_RECURSE "${framework}")
 execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
   xcodebuild -create-xcframework ${slices} -output "${framework}")
+file(COPY "${root}/LICENSE" DESTINATION "${framework}")
+configure_file("${work}/macosx/_deps/simdjson-src/LICENSE" "${framework}/simdjson.LICENSE" COPYONLY)

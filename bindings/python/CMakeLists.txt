@@ -19,3 +19,17 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 install(TARGETS tokload_python LIBRARY DESTINATION tokload COMPONENT python)
+
+# A wheel holds the code of nanobind and of what was fetched, so it carries their licences.
+if(SKBUILD_METADATA_DIR)
+  file(GLOB licence_of_nanobind "${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE")
+  foreach(name IN ITEMS nanobind simdjson cli11)
+    FetchContent_GetProperties(${name} SOURCE_DIR fetched)
+    if(fetched)
+      set(licence_of_${name} "${fetched}/LICENSE")
+    endif()
+    unset(fetched)
+    install(FILES ${licence_of_${name}} DESTINATION "${SKBUILD_METADATA_DIR}/licenses/${name}"
+            COMPONENT python)
+  endforeach()
+endif()
