@@ -48,6 +48,7 @@ TEST_CASE("what a template has no place for is named") {
        request(calling(R"({"type": "custom", "custom": {"name": "g", "input": "a"}})")),
        "a tool call (messages[1])"},
       {text, request(kAsk, R"(, "documents": [{"text": "a"}])"), "documents"},
+      {text + "{{ tools }}", request(kAsk, R"(, "functions": [{"name": "f"}])"), "\"functions\""},
       {text, request(calling(kCall)), "a tool call (messages[1])"},
       {text, request(kAsk + R"(, {"role": "assistant", "function_call": {"name": "f"}})"),
        "a tool call"},
@@ -101,6 +102,14 @@ TEST_CASE("text beside a call is named if the template refuses it as a message o
                              kCall + "]}, " + kAsk));
   REQUIRE(!prompt);
   CHECK(testing::contains(prompt.error().what(), "text beside a tool call (messages[1])"));
+}
+
+TEST_CASE("functions pass where the template reads them, or there are none") {
+  const std::string text = turns("{{ m.content }}");
+  CHECK(render(text + "{{ functions[0].name }}", request(kAsk, R"(, "functions": [{"name": "f"}])"))
+            .value()
+            .text == "<|user|>When?f");
+  CHECK(render(text, request(kAsk, R"(, "functions": [])")).value().text == "<|user|>When?");
 }
 
 TEST_CASE("a call may be written as its id and its arguments") {

@@ -97,8 +97,10 @@ class ChatTemplate(_Configured):
             return self.encode_full(messages, max_tokens=max_tokens, **variables).ids
         return self._template.encode(_request(messages, variables))
 
-    def render(self, messages: Messages, **variables: Any) -> str:
+    def render(self, messages: Messages, *, max_tokens: int | None = None, **variables: Any) -> str:
         """The prompt, to read. If you encode this, a user's words can become control tokens."""
+        if max_tokens is not None:
+            return self.encode_full(messages, max_tokens=max_tokens, **variables).text
         return self._template.render(_request(messages, variables))
 
     def encode_full(

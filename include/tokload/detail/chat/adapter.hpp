@@ -18,6 +18,9 @@ class Adapter {
       : context_(context), template_(chosen), facts_(facts), respeller_(context) {}
 
   Result<Rendered> render(Request given) {
+    if (would_lose_functions(given))
+      return fail(ErrorCode::Unsupported, {"the chat template has no place for \"functions\"; give "
+                                           "them as \"tools\""});
     given.messages = with_reasoning_in_place(given.messages);
     if (is_only_text(given)) {
       const Result<String> prompt = run(given);
@@ -67,6 +70,15 @@ class Adapter {
   bool is_same(const Request& a, const Request& b) {
     return a.variables.size == b.variables.size && equal(context_, a.messages, b.messages) &&
            (a.tools.is_same(b.tools) || equal(context_, a.tools, b.tools));
+  }
+
+  /// OpenAI's clients once sent tools under this name, which few templates read.
+  bool would_lose_functions(const Request& request) {
+    constexpr std::string_view kName = "functions";
+    if (list_in(find(context_, request.variables, String(kName))).size == 0) return false;
+    const std::vector<Global>& read = template_.program->globals;
+    return std::none_of(read.begin(), read.end(),
+                        [&](const Global& global) { return global.name == kName; });
   }
 
   /// The reader has put reasoning under the first two of its names. A template may read the third.
