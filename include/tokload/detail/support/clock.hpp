@@ -23,8 +23,9 @@ inline std::tm local_time_now() {
   return parts;
 }
 
-/// What strftime writes for '%' and `letter` in the "C" locale, whatever the program's own. Some C
-/// libraries abort at a letter that the standard lacks.
+/// What strftime writes for '%' and `letter` in the "C" locale, whatever the program's own.
+/// Some C libraries abort at a letter that C99 lacks. Windows' old msvcrt gives nothing for those
+/// that C99 added.
 inline std::string time_field(const std::tm& time, char letter) {
   const char format[] = {'%', letter, '\0'};
   std::ostringstream field;
