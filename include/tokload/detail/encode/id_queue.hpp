@@ -194,16 +194,10 @@ class IdQueue {
     ids.set_end(copy_staged(done, staged_.size(), out));
   }
 
-  /// In runs long enough that most gaps need one.
+  /// In blocks long enough that most gaps need one.
   TOKLOAD_ALWAYS_INLINE TokenId* copy_staged(std::size_t begin, std::size_t end,
                                              TokenId* to) const {
-    constexpr std::size_t kRun = kPadding / sizeof(TokenId);
-    const TokenId* const from = staged_.data() + begin;
-    std::size_t done = 0;
-    do {
-      std::memcpy(to + done, from + done, kPadding);
-    } while ((done += kRun) < end - begin);
-    return to + (end - begin);
+    return copy_in_blocks<kPadding>(staged_.data() + begin, end - begin, to);
   }
 
   void remember_new(WordCache& cache, std::size_t crowded_out) const {

@@ -38,11 +38,7 @@ struct WordLine {
 
 /// Copies cells a line at a time, so it reads and writes up to the end of the last line.
 TOKLOAD_ALWAYS_INLINE Cell* copy_cells(Span<const Cell> from, Cell* to) {
-  std::size_t done = 0;
-  do {
-    std::memcpy(to + done, from.data() + done, WordLine::kBytes);
-  } while ((done += WordLine::kCells) < from.size());
-  return to + from.size();
+  return copy_in_blocks<WordLine::kBytes>(from.data(), from.size(), to);
 }
 
 /// Appends a padded word to `lines`, and returns its hash.

@@ -24,14 +24,14 @@ namespace tokload::TOKLOAD_DETAIL {
 
 class WordCache {
   struct Side {
-    std::shared_ptr<ShortWords> short_words;
-    std::shared_ptr<LongWords> long_words;
+    std::shared_ptr<ShortWords> short_words;  ///< Both sides may hold the same one.
+    std::unique_ptr<LongWords> long_words;
   };
 
  public:
   WordCache() {
     sides_[0] = {std::make_shared<ShortWords>(kStartBytes),
-                 std::make_shared<LongWords>(kStartBytes)};
+                 std::make_unique<LongWords>(kStartBytes)};
   }
 
   /// Threads count their readers in different lanes, so that they write to different cache lines.
@@ -122,7 +122,7 @@ class WordCache {
       const std::size_t short_bytes = are_first ? kUsualBytes : kBulkBytes;
       const std::size_t long_bytes = wear.long_renewals < kUsualRenewals ? kUsualBytes : kBulkBytes;
       other = {renews_short ? std::make_shared<ShortWords>(short_bytes) : side.short_words,
-               std::make_shared<LongWords>(long_bytes)};
+               std::make_unique<LongWords>(long_bytes)};
       wear = {renews_short ? 0 : wear.crowded_out, wear.long_renewals + 1};
       cache_.current_ = 1 - current;
     }

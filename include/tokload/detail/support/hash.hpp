@@ -60,15 +60,6 @@ TOKLOAD_ALWAYS_INLINE bool equal_padded(std::string_view a, std::string_view b) 
   return load_first(a.data(), a.size()) == load_first(b.data(), a.size());
 }
 
-/// Copies text that may be over-read by 16 bytes to where 16 more may be written. Gives the end.
-TOKLOAD_ALWAYS_INLINE char* copy_padded(std::string_view text, char* to) {
-  std::size_t at = 0;
-  do {
-    std::memcpy(to + at, text.data() + at, 16);
-  } while (TOKLOAD_UNLIKELY((at += 16) < text.size()));
-  return to + text.size();
-}
-
 /// Maps a hash evenly onto [0, count), for a count below 2^32.
 TOKLOAD_ALWAYS_INLINE std::size_t scale_hash(std::uint64_t hash, std::size_t count) {
   return static_cast<std::size_t>(((hash >> 32) * count) >> 32);
