@@ -91,6 +91,7 @@ void check_pipeline(const Twins& twins, std::string_view text) {
   const Tokenizer& tokenizer = twins.fast;
   FullOptions bare;
   bare.add_special = false;
+  detail::simd::forbid_avx512 = text.size() % 2 != 0;  // So that AVX2 has its turn.
   const Result<Ids> ids = tokenizer.try_encode(text, bare);
   detail::simd::force_portable = true;
   const Result<Encoding> full = twins.plain.encode_full(text, bare);

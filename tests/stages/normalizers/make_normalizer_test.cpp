@@ -1,5 +1,6 @@
 #include "tokload/detail/stages/normalizers/make_normalizer.hpp"
 
+#include "random_text.hpp"
 #include "testing.hpp"
 #include "tokload/detail/support/json_value.hpp"
 
@@ -100,11 +101,12 @@ TEST_CASE("Normalizers give the references' text and origins, whatever follows t
       const std::string_view input = answer.at(0).string();
       INFO(row["steps"].at(0)["type"].string() << " on " << quote(input));
       for (const char padding : {' ', '\n', '\xCC', '\xE4'}) {
-        simd::force_portable = padding == '\n';
-        const Normalized tracked = normalize(steps, input, true, false, padding).value();
-        CHECK(tracked.text == answer.at(1).string());
-        CHECK(tracked.origins == testing::ids_in(answer.at(2)));
-        CHECK(normalize(steps, input, false, false, padding).value().text == tracked.text);
+        testing::with_each_simd_path([&] {
+          const Normalized tracked = normalize(steps, input, true, false, padding).value();
+          CHECK(tracked.text == answer.at(1).string());
+          CHECK(tracked.origins == testing::ids_in(answer.at(2)));
+          CHECK(normalize(steps, input, false, false, padding).value().text == tracked.text);
+        });
       }
     }
   }
