@@ -23,7 +23,7 @@ install_packages() {
   fi
   available=
   for package in $missing; do
-    if apt-cache show "$package" 2>/dev/null | grep -q .; then available="$available $package"; fi
+    if [ -n "$(apt-cache show "$package" 2>/dev/null)" ]; then available="$available $package"; fi
   done
   if ! $sudo env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends $available >&2; then
