@@ -49,7 +49,7 @@ def test_budget(tokenizer: Tokenizer) -> None:
     fitted = chat.encode_full(history, max_tokens=len(last))
     assert fitted == (chat.render(MESSAGES), last, None, 2)
     assert chat.encode(history, max_tokens=len(last)) == last
-    assert chat.render(history, max_tokens=len(last)) == fitted.text
+    assert chat.render(history, max_tokens=len(last)) == chat.render(MESSAGES)
 
 
 def test_what_users_write_stays_text(tokenizer: Tokenizer) -> None:

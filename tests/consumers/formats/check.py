@@ -6,18 +6,19 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 PROGRAM, FIXTURES = sys.argv[1], Path(sys.argv[2])
 REFUSAL = "TOKLOAD_FORMATS leaves out"
 
 
-def run(source, text="", pattern=""):
-    command = [PROGRAM, source, pattern]
+def run(source: Path, text: str = "", pattern: str = "") -> tuple[list[str], str]:
+    command = [PROGRAM, str(source), pattern]
     done = subprocess.run(command, input=text.encode(), capture_output=True)
     return done.stdout.decode().splitlines(), done.stderr.decode()
 
 
-def check_ids(source, rows, pattern=""):
+def check_ids(source: Path, rows: list[dict[str, Any]], pattern: str = "") -> None:
     for row in rows:
         lines, error = run(source, row["text"], pattern)
         assert not error, error
@@ -25,7 +26,7 @@ def check_ids(source, rows, pattern=""):
         assert list(map(int, ids)) == row["ids"], (source, row["text"])
 
 
-def check_case(folder, copy):
+def check_case(folder: Path, copy: Path) -> bool:
     """Returns whether it was refused for a format that is left out."""
     case = json.loads((folder / "case.json").read_text())
     shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("case.json"))
