@@ -20,7 +20,7 @@ class Adapter {
   Result<Rendered> render(Request given) {
     if (would_lose_functions(given))
       return fail(ErrorCode::Unsupported, {"the chat template has no place for \"functions\"; give "
-                                           "them as \"tools\""});
+                                           "them only as \"tools\""});
     given.messages = with_reasoning_in_place(given.messages);
     if (is_only_text(given)) {
       const Result<String> prompt = run(given);

@@ -51,13 +51,11 @@ TOKLOAD_COLD inline Value strftime_now(const Call& call) {
     if (reader.take("%") == 0) break;
     const bool unpadded = reader.take("-") != 0;
     const char letter = reader.take("aAbBcCdDeFgGhHIjmMnprRStTuUVwWxXyYzZ%");
-    if (letter == 'z' || letter == 'Z') continue;  // Python's `now` has no zone.
-    const std::string padded = letter != 0 ? time_field(now, letter) : std::string();
-    if (padded.empty())
+    if (letter == 0)
       return call.context.fail({"unsupported directive in ", quote(directive.view())},
                                ErrorCode::Unsupported);
-    std::string_view field = padded;
-    while (unpadded && field.size() > 1 && is_one_of(field[0], "0 ")) field.remove_prefix(1);
+    if (letter == 'z' || letter == 'Z') continue;  // Python's `now` has no zone.
+    const std::string field = unpadded ? unpadded_time_field(now, letter) : time_field(now, letter);
     call.context.append(text, {field, directive.origin_at(0)});
   }
   return text;
