@@ -5,6 +5,8 @@ export CXX=${CXX:-c++} PYTHONPATH=$TOKLOAD_CI_OUT/site-packages
 rm -rf "$PYTHONPATH"
 pip install --quiet --no-build-isolation --target "$PYTHONPATH" . \
   -C build-dir="$TOKLOAD_CI_OUT/python" -C cmake.build-type=None -C cmake.define.TOKLOAD_CHECKED=ON
+grep -q Copyright "$PYTHONPATH"/tokload-*.dist-info/licenses/nanobind/LICENSE
+grep -q Copyright "$PYTHONPATH"/tokload-*.dist-info/licenses/robin_map/LICENSE
 pytest --quiet
 python -m mypy.stubtest --mypy-config-file pyproject.toml tokload._core \
   --allowlist bindings/python/tests/stubtest_allowlist.txt

@@ -20,10 +20,16 @@ endif()
 
 install(TARGETS tokload_python LIBRARY DESTINATION tokload COMPONENT python)
 
-# A wheel holds the code of nanobind and of what was fetched, so it carries their licences.
+# A wheel holds the code of nanobind, of its robin_map and of what was fetched, so it carries their
+# licences. That of robin_map is the comment that opens its header.
 if(SKBUILD_METADATA_DIR)
   file(GLOB licence_of_nanobind "${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE")
-  foreach(name IN ITEMS nanobind simdjson cli11)
+  file(READ "${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h" header)
+  string(FIND "${header}" "#ifndef" comment_size)
+  string(SUBSTRING "${header}" 0 ${comment_size} comment)
+  set(licence_of_robin_map "${CMAKE_CURRENT_BINARY_DIR}/robin_map/LICENSE")
+  file(WRITE "${licence_of_robin_map}" "${comment}")
+  foreach(name IN ITEMS nanobind robin_map simdjson cli11)
     FetchContent_GetProperties(${name} SOURCE_DIR fetched)
     if(fetched)
       set(licence_of_${name} "${fetched}/LICENSE")
