@@ -21,7 +21,7 @@ inline Status copy_rest(const File& file, std::uint64_t start, OutputFile& outpu
   const auto cannot_read = [&file](std::string_view reason) {
     return file.blame(fail(ErrorCode::Io, {"cannot be read: ", reason}));
   };
-  const Stream input = open_stream(path_from_utf8(file.path), "rb");
+  const Stream input = open_stream(path_from_utf8(file.path));
   // The start is within the limit on metadata, so a long holds it.
   if (!input || std::fseek(input.get(), static_cast<long>(start), SEEK_SET) != 0)
     return cannot_read(last_stream_error().message());

@@ -13,6 +13,12 @@
 
 #include "tokload/detail/support/file_bytes.hpp"
 
+#if defined(_WIN32)
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#endif
+
 namespace tokload::TOKLOAD_DETAIL {
 
 struct CloseStream {
@@ -20,15 +26,33 @@ struct CloseStream {
 };
 using Stream = std::unique_ptr<std::FILE, CloseStream>;
 
-/// Null on failure, with errno set. Unbuffered, as callers move large blocks.
-inline Stream open_stream(const std::filesystem::path& path, std::string_view mode) {
+/// Callers move large blocks, so a buffer would only cost a copy.
+inline Stream unbuffered(std::FILE* file) {
+  if (file != nullptr) std::setvbuf(file, nullptr, _IONBF, 0);
+  return Stream(file);
+}
+
+/// For reading. Null on failure, with errno set.
+inline Stream open_stream(const std::filesystem::path& path) {
 #if defined(_WIN32)
-  Stream stream(::_wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str()));
+  return unbuffered(::_wfopen(path.c_str(), L"rb"));
 #else
-  Stream stream(std::fopen(path.c_str(), std::string(mode).c_str()));
+  return unbuffered(std::fopen(path.c_str(), "rb"));
 #endif
-  if (stream) std::setvbuf(stream.get(), nullptr, _IONBF, 0);
-  return stream;
+}
+
+/// For writing a new file. Null if the name is taken or on any other failure, with errno set.
+inline Stream create_stream(const std::filesystem::path& path) {
+#if defined(_WIN32)  // The msvcrt that MinGW links has no mode "x".
+  const int descriptor =
+      ::_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+  if (descriptor < 0) return {};
+  std::FILE* const file = ::_fdopen(descriptor, "wb");
+  if (file == nullptr) ::_close(descriptor);
+  return unbuffered(file);
+#else
+  return unbuffered(std::fopen(path.c_str(), "wbx"));
+#endif
 }
 
 inline std::error_code last_stream_error() { return {errno, std::generic_category()}; }
@@ -50,7 +74,7 @@ std::filesystem::path create_temporary(const std::filesystem::path& folder, std:
 /// can create, and renames over that.
 inline std::error_code claim_and_rename(const std::filesystem::path& from,
                                         const std::filesystem::path& to) {
-  if (!open_stream(to, "wbx")) return last_stream_error();
+  if (!create_stream(to)) return last_stream_error();
   std::error_code error, ignored;
   std::filesystem::rename(from, to, error);
   if (error) std::filesystem::remove(to, ignored);
@@ -94,7 +118,7 @@ class OutputFile {
     TOKLOAD_TRY(check_place());
     std::error_code error;
     temporary_ = create_temporary(path_.parent_path(), error, [this](const auto& path) {
-      stream_ = open_stream(path, "wbx");
+      stream_ = create_stream(path);
       return stream_ ? std::error_code() : last_stream_error();
     });
     return error ? cannot_write(error) : Status();
