@@ -96,7 +96,8 @@ inline constexpr std::array<Shuffle, 256> kShuffles = [] {
 }();
 
 TOKLOAD_ALWAYS_INLINE const Shuffle& shuffle_for(const Unit* four_sizes) {
-  return kShuffles[detail::load<std::uint64_t>(four_sizes) * 0x0001000400100040 >> 48];
+  return kShuffles[detail::to_u32(detail::load<std::uint64_t>(four_sizes) * 0x0001000400100040 >>
+                                  48)];
 }
 
 // Each `close_gaps` writes the bytes that count, and returns their end. The last argument only

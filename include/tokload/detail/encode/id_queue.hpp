@@ -145,7 +145,7 @@ class IdQueue {
         continue;
       }
       // An entry of `latest_` may be left from an earlier flush, so it is only a guess.
-      std::uint16_t& latest = latest_[gap.hash >> (64 - kLatestBits)];
+      std::uint16_t& latest = latest_[to_u32(gap.hash >> (64 - kLatestBits))];
       if (latest < at && have_one_word(gaps_[latest], gap)) {
         gap.twin = gaps_[latest].twin;
         continue;

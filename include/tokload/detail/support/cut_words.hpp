@@ -71,7 +71,7 @@ TOKLOAD_ALWAYS_INLINE void cut_all_words(Buffer<Range>& words, const std::uint64
       for (unsigned shift = 0; shift < 64; shift += 8, offsets += in_each_byte(8))
         store(listed + count + (counts_up_to << 8 >> shift & 0xFF),
               kSetBits[bits >> shift & 0xFF] + offsets);
-      count += counts_up_to >> 56;
+      count += to_u32(counts_up_to >> 56);
     }
     Range* const first = words.room(kSpan + kRun);
     first->begin = start;

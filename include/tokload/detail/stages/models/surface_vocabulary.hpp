@@ -118,7 +118,7 @@ class SurfaceVocabulary {
     std::size_t high_bytes = 0;
     for (std::size_t at = 0; at < padded.size(); at += 16) {
       const Bytes16 bytes = load_first(&padded[at], lesser<std::size_t>(padded.size() - at, 16));
-      high_bytes += ((bytes.low >> 7 & kOnes) + (bytes.high >> 7 & kOnes)) * kOnes >> 56;
+      high_bytes += to_u32(((bytes.low >> 7 & kOnes) + (bytes.high >> 7 & kOnes)) * kOnes >> 56);
     }
     return to_u32(padded.size() - high_bytes / 2);
   }
