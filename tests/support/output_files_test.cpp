@@ -57,4 +57,20 @@ TEST_CASE("replaced files come back if a later one fails") {
   CHECK(list_folder(folder.path()).size() == 4);
 }
 
+#if defined(_WIN32)  // There, streams run out long before descriptors do.
+TEST_CASE("with no stream to spare, no file is left and the error says why") {
+  const TemporaryFolder folder;
+  const fs::path file = folder.write("file", "");
+  std::vector<detail::Stream> streams;
+  while (detail::Stream stream = detail::open_stream(file)) streams.push_back(std::move(stream));
+  errno = EEXIST;
+  const bool created = detail::create_stream(folder.path() / "new") != nullptr;
+  const std::error_code error = detail::last_stream_error();
+  streams.clear();
+  CHECK_FALSE(created);
+  CHECK(error == std::errc::too_many_files_open);
+  CHECK(list_folder(folder.path()).size() == 1);
+}
+#endif
+
 }  // namespace output_files_test

@@ -48,7 +48,11 @@ inline Stream create_stream(const std::filesystem::path& path) {
       ::_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
   if (descriptor < 0) return {};
   std::FILE* const file = ::_fdopen(descriptor, "wb");
-  if (file == nullptr) ::_close(descriptor);
+  if (file == nullptr) {  // Too many streams are open, which errno does not always say.
+    ::_close(descriptor);
+    ::_wremove(path.c_str());
+    errno = EMFILE;
+  }
   return unbuffered(file);
 #else
   return unbuffered(std::fopen(path.c_str(), "wbx"));
