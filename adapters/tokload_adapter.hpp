@@ -1,6 +1,8 @@
 // What the adapters have in common.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -9,15 +11,20 @@
 namespace tokload::adapters {
 namespace common {
 
-inline std::string& error_slot() {
-  thread_local std::string message;
-  return message;
+/// An array needs no destructor, which MinGW would run after it has freed the thread's storage.
+inline thread_local char last_message[2048];
+
+/// Keeps `message` for `last_error`, or as many whole characters of it as fit.
+inline void keep_error(const std::string& message) {
+  std::size_t size = std::min(message.size(), sizeof last_message - 1);
+  while (size > 0 && (message[size] & 0xC0) == 0x80) --size;
+  last_message[message.copy(last_message, size)] = '\0';
 }
 
 /// Whether `result` holds a value. If not, its message is kept for `last_error`.
 template <class T>
 bool succeeded(const Result<T>& result) {
-  if (!result) error_slot() = result.error().what();
+  if (!result) keep_error(result.error().what());
   return static_cast<bool>(result);
 }
 
@@ -42,6 +49,6 @@ inline bool is_special(const Token& token) {
 }  // namespace common
 
 /// Why a call last failed on this thread, for the interfaces that have no room for a message.
-inline const std::string& last_error() { return common::error_slot(); }
+inline std::string last_error() { return common::last_message; }
 
 }  // namespace tokload::adapters

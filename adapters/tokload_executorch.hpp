@@ -155,7 +155,7 @@ class ExecuTorchTokenizer final : public ::tokenizers::Tokenizer {
     TokenId id = tokenizer_->find(text);
     if (!has_piece(id) && habits_.pieces_are_bytes) id = tokenizer_->find_bytes(text);
     if (has_piece(id)) return widen(id);
-    common::error_slot() = "no token has this piece";
+    common::keep_error("no token has this piece");
     return Failure::OutOfRange;
   }
 
@@ -186,7 +186,7 @@ class ExecuTorchTokenizer final : public ::tokenizers::Tokenizer {
   }
 
   static Failure no_token(std::uint64_t token, Failure failure) {
-    common::error_slot() = "no token has the id " + std::to_string(token);
+    common::keep_error("no token has the id " + std::to_string(token));
     return failure;
   }
 

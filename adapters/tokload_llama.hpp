@@ -68,7 +68,7 @@ inline std::size_t size_of(std::int32_t length) {
 inline std::int32_t signed_size(const Result<std::size_t>& size, std::int32_t capacity) {
   if (!common::succeeded(size)) return kLlamaFailed;
   if (*size > size_of(INT32_MAX)) {
-    common::error_slot() = "the size of the result does not fit in 31 bits";
+    common::keep_error("the size of the result does not fit in 31 bits");
     return kLlamaFailed;
   }
   const auto needed = static_cast<std::int32_t>(*size);
@@ -92,7 +92,7 @@ inline std::int32_t llama_tokenize(const LlamaVocab* vocab, const char* text, st
 inline std::int32_t llama_token_to_piece(const LlamaVocab* vocab, TokenId token, char* buf,
                                          std::int32_t length, std::int32_t lstrip, bool special) {
   if (token < 0 || llama::size_of(token) >= vocab->info().model_vocab_size) {
-    common::error_slot() = "id " + std::to_string(token) + " is out of range";
+    common::keep_error("id " + std::to_string(token) + " is out of range");
     return kLlamaFailed;
   }
   const Token found = vocab->tokenizer().token(token);

@@ -69,6 +69,14 @@ TEST_CASE("tokenizers_cpp.h names the blob that is wrong", "[adapters]") {
   CHECK(contains(refusal([] { Tokenizer::FromBlobRWKVWorld("absent"); }), "absent: is empty or"));
 }
 
+TEST_CASE("a long message is kept up to its last whole character", "[adapters]") {
+  const std::string start(2045, 'a');
+  tokload::adapters::common::keep_error(start + "\xE4\xB8\xAD");
+  CHECK(tokload::adapters::last_error() == start);
+  tokload::adapters::common::keep_error(start + "\xC3\xA9z");
+  CHECK(tokload::adapters::last_error() == start + "\xC3\xA9");
+}
+
 TEST_CASE("merges may have quotes, backslashes and Windows' line ends", "[adapters]") {
   const auto tokenizer = Tokenizer::FromBlobByteLevelBPE(R"( {"\"":0,"\\":1,"\"\\":2} )",
                                                          "#version: 0.2\r\n\" \\\r\n", "{ }");
