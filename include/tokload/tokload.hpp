@@ -17,6 +17,7 @@
 #if TOKLOAD_HAS_DEFINITIONS
 #include "tokload/detail/definitions/decode_stream.hpp"
 #include "tokload/detail/definitions/incremental_encoder.hpp"
+#include "tokload/detail/definitions/simdjson_lifetime.hpp"
 #include "tokload/detail/definitions/thread_memory.hpp"
 #include "tokload/detail/definitions/thread_pool.hpp"
 #include "tokload/detail/definitions/tokenizer.hpp"

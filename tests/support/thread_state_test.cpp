@@ -1,3 +1,5 @@
+#include <cstdlib>
+#include <optional>
 #include <thread>
 
 #include "exercise.hpp"
@@ -9,22 +11,42 @@ namespace thread_state_test {
 using namespace tokload;
 using namespace subjects;
 
+std::string round_trip(const Tokenizer& tokenizer) {
+  return tokenizer.decode(tokenizer.encode(testing::kMixedText));
+}
+
 TEST_CASE("a destructor may encode after its thread's scratch space is freed", "[threads]") {
+  // Not members, since MinGW frees a thread_local's storage before it runs the destructor.
+  static std::optional<Tokenizer> tokenizer;
+  static std::string late;
   struct LastWords {
-    const Tokenizer& tokenizer;
-    std::string& text;
-    ~LastWords() { text = tokenizer.decode(tokenizer.encode(testing::kMixedText)); }
+    ~LastWords() { late = round_trip(*tokenizer); }
   };
   for (const char* name : {"bert", "llama2", "split-behaviors"}) {
-    const Tokenizer tokenizer = Tokenizer::load(testing::fixture("pipelines") / name);
-    std::string early, late;
+    tokenizer = Tokenizer::load(testing::fixture("pipelines") / name);
+    std::string early;
     std::thread([&] {
-      thread_local const LastWords last{tokenizer, late};
-      const LastWords first{tokenizer, early};
+      thread_local const LastWords last;
+      early = round_trip(*tokenizer);
     }).join();
     CHECK(!early.empty());
     CHECK(late == early);
   }
+}
+
+/// Is made before the library's first call, and so outlives whatever that call makes.
+struct Engine {
+  std::optional<Tokenizer> tokenizer;
+  std::string expected;
+  ~Engine() {
+    if (tokenizer && round_trip(*tokenizer) != expected) std::abort();
+  }
+} engine;
+
+TEST_CASE("a static object may encode as the program exits") {
+  engine.tokenizer = load("pipelines/gpt2");
+  engine.expected = round_trip(*engine.tokenizer);
+  CHECK(!engine.expected.empty());  // The rest is checked by the program's exit status.
 }
 
 struct Grows {

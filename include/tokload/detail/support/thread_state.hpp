@@ -54,7 +54,7 @@ class ThreadState {
   /// plain thread_local would be dead. It gets a new state, which leaks only if another such
   /// destructor has come before.
   static ThreadState& of_this_thread() {
-    thread_local ThreadState* state = nullptr;
+    ThreadState*& state = current();
     if (TOKLOAD_UNLIKELY(state == nullptr)) start(state);
     return *state;
   }
@@ -64,13 +64,22 @@ class ThreadState {
   void release() { slots_ = {}; }
 
  private:
+  static ThreadState*& current() {
+    thread_local ThreadState* state = nullptr;
+    return state;
+  }
+
   /// Sets this thread's `state`, and arranges for its end.
   TOKLOAD_NOINLINE static void start(ThreadState*& state) {
     state = new ThreadState;
 #if defined(__MINGW32__) && defined(__GLIBCXX__)
-    // This toolchain frees the storage of a thread_local before it runs the destructor.
-    abi::__cxa_thread_atexit([](void* own) { delete static_cast<ThreadState*>(own); }, state,
-                             nullptr);
+    // This toolchain may free the storage of a thread_local before it runs the destructor. So the
+    // state is passed by value, and the pointer to it is looked up anew.
+    const auto end = [](void* own) {
+      if (current() == own) current() = nullptr;
+      delete static_cast<ThreadState*>(own);
+    };
+    abi::__cxa_thread_atexit(end, state, nullptr);
 #else
     struct Keeper {
       ThreadState*& kept;
