@@ -66,7 +66,7 @@ class Tools {
   using Definitions = std::map<std::string, Types>;  ///< By what a "$ref" calls them.
 
   static const Value& member(const Value& object, std::string_view name) {
-    static const Value kNull;
+    static const Value& kNull = *new Value;  // Never destroyed, so it serves at exit too.
     const Value* found = object.find(name);
     return found != nullptr ? *found : kNull;
   }
@@ -120,7 +120,7 @@ class Tools {
   }
 
   [[nodiscard]] const Types& types_of(std::string_view name, std::string_view key) const {
-    static const Types kNone;
+    static const Types& kNone = *new Types;  // Never destroyed, as above.
     const auto tool = tools_.find(name);
     if (tool == tools_.end()) return kNone;
     const auto parameter = tool->second.find(key);
