@@ -9,6 +9,7 @@
 #include "module.hpp"
 #include "threads.hpp"
 #include "tokload/api/decode_stream.hpp"
+#include "tokload/detail/support/memory.hpp"
 #include "values.hpp"
 
 namespace tokload::python {
@@ -44,11 +45,14 @@ nb::object decode_bytes(nb::handle self, Arguments& arguments) {
   std::vector<TokenId> ids;
   append_ids(given, ids);
 
-  constexpr std::size_t kAmpleBytesPerId = 8, kSlack = 32;
+  constexpr std::size_t kAmpleBytesPerId = 8, kLikelyBytesPerId = 3, kSlack = 32;
   for (std::size_t room = ids.size() * kAmpleBytesPerId + kSlack;;) {
     nb::object bytes = checked(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(room)));
     const Span<char> text(PyBytes_AS_STRING(bytes.ptr()), room);
-    room = without_gil(ids.size(), [&] { return tokenizer.decode_into(ids, text, options); });
+    room = without_gil(ids.size(), [&] {
+      detail::prefault(text.data(), ids.size() * kLikelyBytesPerId);
+      return tokenizer.decode_into(ids, text, options);
+    });
     if (room > text.size()) continue;
     PyObject* fitted = bytes.release().ptr();
     _PyBytes_Resize(&fitted, static_cast<Py_ssize_t>(room));  // Leaves null if it fails.

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <type_traits>
 
 #include "tokload/api/limits.hpp"
 #include "tokload/detail/support/bits.hpp"
+#include "tokload/detail/support/memory.hpp"
 
 namespace tokload::python {
 namespace {
@@ -33,11 +35,27 @@ TokenId narrow_to_id(long long number) {
   return id;
 }
 
+/// Adds `count` ids for the caller to fill in, and returns them.
+Span<TokenId> extend(std::vector<TokenId>& ids, Py_ssize_t count) {
+  const std::size_t start = ids.size(), added = static_cast<std::size_t>(count);
+  // Only for a first row: reserve adds no spare room, so it would copy a batch anew for each.
+  if (start == 0) {
+    ids.reserve(added);
+    detail::prefault(ids.data(), added * sizeof(TokenId));
+  }
+  ids.resize(start + added);
+  return {ids.data() + start, added};
+}
+
 template <class Number>
 void append_numbers(const Py_buffer& array, std::vector<TokenId>& ids) {
+  const Span<TokenId> added = extend(ids, array.shape[0]);
   const char* const start = static_cast<const char*>(array.buf);
-  // Not reserve, which may add no spare room, and would then copy a batch anew for each row.
-  auto id = ids.insert(ids.end(), static_cast<std::size_t>(array.shape[0]), 0);
+  if (std::is_same_v<Number, TokenId> && array.strides[0] == sizeof(Number) && !added.empty()) {
+    std::memcpy(added.data(), start, added.size() * sizeof(Number));
+    return;
+  }
+  TokenId* id = added.data();
   for (Py_ssize_t at = 0; at < array.shape[0]; ++at) {
     Number number = 0;
     std::memcpy(&number, start + at * array.strides[0], sizeof number);
@@ -92,7 +110,7 @@ void append_ids(nb::handle iterable, std::vector<TokenId>& ids) {
   if (PyList_CheckExact(object)) {
     // Reading an int runs no Python code, so the list stays as it is until another type comes.
     const std::size_t start = ids.size();
-    ids.resize(start + static_cast<std::size_t>(PyList_GET_SIZE(object)));
+    extend(ids, PyList_GET_SIZE(object));
     PyObject* const* item = PySequence_Fast_ITEMS(object);
     std::size_t at = start;
     for (; at < ids.size() && PyLong_CheckExact(*item); ++at, ++item) ids[at] = to_id(*item);

@@ -204,9 +204,9 @@ def test_decode(both: Both, skip: bool) -> None:
     assert both.ours.decode_batch([np.array(ids) for ids in rows], skip_special=skip) == expected
     for ids, text in zip(rows, expected, strict=True):
         arrays = [np.array(ids, dtype) for dtype in ("i4", "i8", "u2", "u4", ">i4")]
-        strided = np.repeat(arrays[1][::-1], 2)[::-2]
+        strided = [np.repeat(array[::-1], 2)[::-2] for array in arrays[:2]]
         mixed = [*ids[:1], *arrays[0][1:]]
-        for given in (ids, tuple(ids), iter(ids), mixed, strided, *arrays):
+        for given in (ids, tuple(ids), iter(ids), mixed, *strided, *arrays):
             assert both.ours.decode(given, skip_special=skip) == text
 
 
