@@ -34,6 +34,9 @@ SUITES = {
     "calls": (models.CALL_MODELS, ("english",)),
 }
 
+# By their flags in /proc/cpuinfo, the widest first.
+WIDEST_VECTORS = {"avx512bw": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -71,8 +74,11 @@ def describe_run(final: bool, build: Path) -> dict[str, str]:
 
     compiler = field(r"CMAKE_CXX_COMPILER:\w+=(.*)", build / "CMakeCache.txt")
     processor = field(r"model name\s*: (.*)", Path("/proc/cpuinfo"))
+    # A virtual machine may give one name to processors of several generations.
+    flags = field(r"(?:flags|Features)\s*: (.*)", Path("/proc/cpuinfo")).split()
+    vectors = next((name for flag, name in WIDEST_VECTORS.items() if flag in flags), "baseline")
     return {
-        "processor": f"{processor} ({platform.machine()}, {os.cpu_count()} cores)",
+        "processor": f"{processor} ({platform.machine()}, {vectors}, {os.cpu_count()} cores)",
         "compiler": first_line(compiler, "--version"),
         "python": platform.python_version(),
         "text": "final" if final else "tuning",
