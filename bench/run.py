@@ -34,8 +34,8 @@ SUITES = {
     "calls": (models.CALL_MODELS, ("english",)),
 }
 
-# By their flags in /proc/cpuinfo, the widest first.
-WIDEST_VECTORS = {"avx512bw": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}
+# The widest first, each by the newest flag in /proc/cpuinfo that tokload needs to use it.
+WIDEST_VECTORS = {"avx512_vbmi2": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}
 
 
 def parse_arguments() -> argparse.Namespace:

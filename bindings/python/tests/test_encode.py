@@ -201,7 +201,9 @@ def test_decode(both: Both, skip: bool) -> None:
     rows = [encoding.ids for encoding in both.theirs.encode_batch(TEXTS)]
     expected = both.theirs.decode_batch(rows, skip_special_tokens=skip)
     assert both.ours.decode_batch(rows, skip_special=skip) == expected
-    assert both.ours.decode_batch([np.array(ids) for ids in rows], skip_special=skip) == expected
+    for dtype in ("i4", "i8"):
+        batch = [np.array(ids, dtype) for ids in rows]
+        assert both.ours.decode_batch(batch, skip_special=skip) == expected
     for ids, text in zip(rows, expected, strict=True):
         arrays = [np.array(ids, dtype) for dtype in ("i4", "i8", "u2", "u4", ">i4")]
         strided = [np.repeat(array[::-1], 2)[::-2] for array in arrays[:2]]
