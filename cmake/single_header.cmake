@@ -8,8 +8,11 @@ if(NOT OUTPUT)
   set(OUTPUT "${root}/build/single/tokload")
 endif()
 
+# A glob would read brackets in the clone's own path as a pattern, and find nothing.
+string(REGEX REPLACE "[][*?]" "[\\0]" root_glob "${root}")
+
 # In this order, each comes after those that it includes.
-file(GLOB public RELATIVE "${root}/include/tokload" "${root}/include/tokload/*.hpp")
+file(GLOB public RELATIVE "${root}/include/tokload" "${root_glob}/include/tokload/*.hpp")
 list(REMOVE_ITEM public tokload.hpp version.hpp)
 set(public tokload.hpp ${public} tokload.h)
 

@@ -20,6 +20,12 @@ function(fail)
   message(FATAL_ERROR ${ARGV})
 endfunction()
 
+# A glob would read brackets in a user's path as a pattern, and find nothing.
+function(escape_glob result path)
+  string(REGEX REPLACE "[][*?]" "[\\0]" escaped "${path}")
+  set(${result} "${escaped}" PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to the top folder of the archive at this path or URL, unpacked in `scratch`.
 function(unpack result from)
   file(MAKE_DIRECTORY "${scratch}/unpacked")
@@ -46,7 +52,8 @@ function(unpack result from)
   if(NOT code EQUAL 0)
     fail("Cannot unpack ${from}.")
   endif()
-  file(GLOB top "${scratch}/unpacked/*")
+  escape_glob(unpacked "${scratch}/unpacked")
+  file(GLOB top "${unpacked}/*")
   set(${result} "${top}" PARENT_SCOPE)
 endfunction()
 
@@ -82,7 +89,8 @@ configure_file("${simdjson}/LICENSE" "${folder}/simdjson.LICENSE" COPYONLY)
 file(REMOVE_RECURSE "${scratch}")
 
 configure_file("${root}/LICENSE" "${folder}/tokload/LICENSE" COPYONLY)
-file(GLOB_RECURSE adapters RELATIVE "${root}" "${root}/adapters/*.h" "${root}/adapters/*.hpp")
+escape_glob(from "${root}/adapters")
+file(GLOB_RECURSE adapters RELATIVE "${root}" "${from}/*.h" "${from}/*.hpp")
 foreach(name IN LISTS adapters)
   configure_file("${root}/${name}" "${folder}/tokload/${name}" COPYONLY)
 endforeach()

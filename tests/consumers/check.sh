@@ -96,6 +96,11 @@ vendor_both_ways() {
   read -r hash _ < <(sha256sum simdjson.tar.gz)
   vendor fetched -DSIMDJSON="$url" -DSIMDJSON_SHA256="$hash" || fail "$(cat log)"
   diff -r vendor fetched
+
+  ln -s tokload 'clone [1]'
+  cmake -DOUTPUT='vendor [1]' -DSIMDJSON="$url" -DSIMDJSON_SHA256="$hash" \
+    -P 'clone [1]/cmake/vendor.cmake' >log 2>&1 || fail "$(cat log)"
+  diff -r vendor 'vendor [1]'
   echo "ok: vendoring"
 }
 
