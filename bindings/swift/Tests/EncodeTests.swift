@@ -72,6 +72,17 @@ struct EncodeTests {
     for call in calls { #expect(throws: TokenizerError.self) { try call() } }
   }
 
+  @Test(arguments: [-1, -100, 1 << 40]) func aPadIdIsNeverReplacedByAnother(id: Int) {
+    let calls: [() throws -> Any] = [
+      { try tokenizer.encodeFull("a", padding: Padding(length: 4, id: id)) },
+      { try tokenizer.encodeTensors(.texts(["a", "a b c"]), options: .init(padId: id)) },
+    ]
+    for call in calls {
+      let error = #expect(throws: TokenizerError.self) { try call() }
+      #expect(error?.description.contains("\(id)") == true)
+    }
+  }
+
   @Test func onlyATrustedSegmentHoldsSpecialTokens() throws {
     let splitting = try load("cases/config-split-special")
     let asText = try Case.named("config-split-special").encode[2]

@@ -80,7 +80,7 @@ public struct TensorOptions: Sendable {
     options.truncation = truncation.rawValue
     options.pad_to_max_length = flag(padToMaxLength)
     options.pad_to_multiple_of = try size(padToMultipleOf, named: "padToMultipleOf")
-    if let padId { options.pad_id = arena.pointer(to: narrow(padId)) }
+    if let padId { options.pad_id = try arena.pointer(to: narrow(padId: padId)) }
     options.truncation_side = side(truncationSide)
     options.padding_side = side(paddingSide)
     options.offset_unit = offsetUnit.rawValue

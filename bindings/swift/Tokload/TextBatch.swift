@@ -114,6 +114,6 @@ public struct Padding: Sendable, Equatable {
     try tokload_padding(
       length: size(length, named: "length", atLeast: 1),
       multiple_of: size(multipleOf, named: "multipleOf"), left: side == .left, has_id: id != nil,
-      id: narrow(id ?? 0), type_id: typeId)
+      id: narrow(padId: id ?? 0), type_id: typeId)
   }
 }

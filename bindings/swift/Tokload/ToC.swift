@@ -108,6 +108,14 @@ func flag(_ isOn: Bool) -> tokload_flag { isOn ? 1 : 0 }
 /// An id past the range of `tokload_id` becomes another that no token has.
 func narrow(_ id: Int) -> tokload_id { tokload_id(clamping: id) }
 
+/// An id to pad with. C would read -1 as the tokenizer's own, and write one that was narrowed.
+func narrow(padId id: Int) throws -> tokload_id {
+  guard id >= 0, let narrowed = tokload_id(exactly: id) else {
+    throw TokenizerError.invalidArgument("padding: the id \(id) is not in 0...\(tokload_id.max)")
+  }
+  return narrowed
+}
+
 /// Writes `ids` as C takes them.
 func narrow(_ ids: [Int], into buffer: UnsafeMutablePointer<tokload_id>) {
   ids.withUnsafeBufferPointer { ids in
