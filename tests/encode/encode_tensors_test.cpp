@@ -228,6 +228,8 @@ TEST_CASE("options that cannot give a model's input are refused") {
   };
   const Tokenizer bare = load("pipelines/bert"), tokenizer = load_configured("bert");
   CHECK(contains(reason(bare, [](TensorOptions&) {}), "no pad token; set pad_id"));
+  CHECK(contains(reason(tokenizer, [](TensorOptions& it) { it.pad_id = -100; }),
+                 "the id -100 is negative"));
   CHECK(contains(reason(bare, [](TensorOptions& it) { it.pad_to_max_length = true; }),
                  "no length to pad to"));
   CHECK(

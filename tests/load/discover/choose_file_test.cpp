@@ -31,6 +31,11 @@ TEST_CASE("a file is what its bytes say, whatever its name") {
   check_ids(load({{"words", files_of("vocab-txt-cased").at("vocab.txt")}}), "vocab-txt-cased");
 }
 
+TEST_CASE("a vocab.json alone, under another name, is told that it lacks its merges") {
+  for (const char* vocabulary : {R"({"a":0,"b":1})", R"({"a":0,"model":1,"version":2})"})
+    check_refusal(load({{"blob", vocabulary}}), {"blob", "is a vocab.json", "merges.txt"});
+}
+
 TEST_CASE("a folder's formats are preferred in order") {
   Files files = files_of("merges-txt-hash-lines");
   files.insert({{"tokenizer.json", json()},

@@ -12,9 +12,11 @@ namespace tokload::TOKLOAD_DETAIL {
 /// `id_option`.
 inline Result<Padding> settle_padding(Padding padding, TokenId pad_token, const char* id_option) {
   if (padding.id == kNoToken) padding.id = pad_token;
-  if (padding.id < 0)
+  if (padding.id == kNoToken)
     return fail(ErrorCode::InvalidArgument,
                 {"padding: the tokenizer has no pad token; set ", id_option});
+  if (padding.id < 0)
+    return fail(ErrorCode::InvalidArgument, {"padding: the id ", padding.id, " is negative"});
   if (std::max(padding.length, padding.multiple_of) > limits::kFillerIds) {
     return fail(ErrorCode::LimitExceeded,
                 {"padding: the length is over the limit of ", limits::kFillerIds, " ids"});
