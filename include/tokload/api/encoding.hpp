@@ -24,7 +24,8 @@ struct Encoding {
   std::vector<std::uint8_t> attention_mask;
   std::vector<std::uint8_t> special_tokens_mask;
   std::vector<Encoding> overflowing;  ///< The windows that truncation cut off.
-  /// Whether it cut anything off, also without `keep_overflow`. Not set in those windows.
+  /// Whether truncation or `max_tokens` cut anything off, also without `keep_overflow`. In those
+  /// windows, only `max_tokens` counts.
   bool truncated = false;
 };
 

@@ -84,9 +84,12 @@ TEST_CASE("ids equal the reference's") {
     std::vector<TokenId> half(ids.size() / 2);
     CHECK(tokenizer.encode_into(text, half).value() == ids.size());
     CHECK(std::equal(half.begin(), half.end(), ids.begin()));
-    EncodeOptions limited;
+    FullOptions limited;
     limited.max_tokens = half.size();
     CHECK(tokenizer.encode(text, limited) == half);
+    CHECK(tokenizer.encode_full(text, limited).value().truncated == !ids.empty());
+    limited.max_tokens = ids.size();
+    CHECK_FALSE(tokenizer.encode_full(text, limited).value().truncated);
 
     EncodeOptions plain;
     plain.add_special = plain.parse_special = false;

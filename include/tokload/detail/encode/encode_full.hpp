@@ -72,7 +72,8 @@ class FullEncoder {
     TOKLOAD_ASSIGN(const Windows kept, kept_windows(sizes, is_pair_, special_count_, truncation));
     Result<Encoding> encoding = request_.keeps_overflow ? frame_all(sizes, kept) : frame(kept);
     // A text that was not read to its end has still given more tokens than are kept.
-    if (encoding) encoding->truncated = kept[0].size() + kept[1].size() < sizes[0] + sizes[1];
+    if (encoding && kept[0].size() + kept[1].size() < sizes[0] + sizes[1])
+      encoding->truncated = true;
     return encoding;
   }
 
@@ -117,6 +118,7 @@ class FullEncoder {
         [&](TokenId id, std::uint32_t type) { add_filler(out, Side::Right, 1, id, type, true); },
         [&](std::size_t text, std::uint32_t type) { add_window(out, text, windows[text], type); });
     if (const std::size_t most = request_.options.max_tokens; out.ids.size() > most) {
+      out.truncated = true;
       for_each_array(out, [most](auto& values) {
         values.erase(values.begin() + static_cast<std::ptrdiff_t>(most), values.end());
       });
