@@ -25,6 +25,7 @@ option(TOKLOAD_CHECKED "Assert the library's own contracts, as test builds do" O
 set(TOKLOAD_FORMATS all CACHE STRING "The formats to read, such as gguf or json_compiled")
 
 include(cmake/dependencies.cmake)
+include(cmake/glob.cmake)
 include(cmake/targets.cmake)
 if(top_level)
   include(cmake/top_level.cmake)
@@ -58,7 +59,7 @@ if(TOKLOAD_CHECKED)
 endif()
 
 # tokload::static is the same code compiled once, which makes each file that includes it cheap.
-file(GLOB library_sources CONFIGURE_DEPENDS src/*.cpp)
+tokload_glob(library_sources "${CMAKE_CURRENT_SOURCE_DIR}" src/*.cpp CONFIGURE_DEPENDS)
 # In a unity build, the file that defines TOKLOAD_IMPLEMENTATION must come first.
 list(PREPEND library_sources "${PROJECT_SOURCE_DIR}/src/tokload.cpp")
 list(REMOVE_DUPLICATES library_sources)

@@ -2,17 +2,15 @@
 #
 #   cmake [-DOUTPUT=FOLDER] -P cmake/single_header.cmake      the default is build/single/tokload
 cmake_minimum_required(VERSION 3.16)
+include("${CMAKE_CURRENT_LIST_DIR}/glob.cmake")
 
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 if(NOT OUTPUT)
   set(OUTPUT "${root}/build/single/tokload")
 endif()
 
-# A glob would read brackets in the clone's own path as a pattern, and find nothing.
-string(REGEX REPLACE "[][*?]" "[\\0]" root_glob "${root}")
-
 # In this order, each comes after those that it includes.
-file(GLOB public RELATIVE "${root}/include/tokload" "${root_glob}/include/tokload/*.hpp")
+tokload_glob(public "${root}/include/tokload" *.hpp RELATIVE "${root}/include/tokload")
 list(REMOVE_ITEM public tokload.hpp version.hpp)
 set(public tokload.hpp ${public} tokload.h)
 

@@ -7,6 +7,7 @@
 # pinned release, on GitHub. An archive must have that release's checksum, or else HASH.
 cmake_minimum_required(VERSION 3.16)
 include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/glob.cmake")
 
 if(NOT OUTPUT)
   message(FATAL_ERROR "Name the folder to write: cmake -DOUTPUT=vendor -P ${CMAKE_CURRENT_LIST_FILE}")
@@ -18,12 +19,6 @@ set(scratch "${folder}/simdjson.partial")
 function(fail)
   file(REMOVE_RECURSE "${scratch}")
   message(FATAL_ERROR ${ARGV})
-endfunction()
-
-# A glob would read brackets in a user's path as a pattern, and find nothing.
-function(escape_glob result path)
-  string(REGEX REPLACE "[][*?]" "[\\0]" escaped "${path}")
-  set(${result} "${escaped}" PARENT_SCOPE)
 endfunction()
 
 # Sets `result` to the top folder of the archive at this path or URL, unpacked in `scratch`.
@@ -52,8 +47,7 @@ function(unpack result from)
   if(NOT code EQUAL 0)
     fail("Cannot unpack ${from}.")
   endif()
-  escape_glob(unpacked "${scratch}/unpacked")
-  file(GLOB top "${unpacked}/*")
+  tokload_glob(top "${scratch}/unpacked" *)
   set(${result} "${top}" PARENT_SCOPE)
 endfunction()
 
@@ -89,8 +83,7 @@ configure_file("${simdjson}/LICENSE" "${folder}/simdjson.LICENSE" COPYONLY)
 file(REMOVE_RECURSE "${scratch}")
 
 configure_file("${root}/LICENSE" "${folder}/tokload/LICENSE" COPYONLY)
-escape_glob(from "${root}/adapters")
-file(GLOB_RECURSE adapters RELATIVE "${root}" "${from}/*.h" "${from}/*.hpp")
+tokload_glob(adapters "${root}/adapters" *.h* RELATIVE "${root}")
 foreach(name IN LISTS adapters)
   configure_file("${root}/${name}" "${folder}/tokload/${name}" COPYONLY)
 endforeach()

@@ -4,7 +4,8 @@ tokload_require_catch2()
 tokload_find_module(sentencepiece_target sentencepiece)
 tokload_find_module(llama_target llama)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
+tokload_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp RECURSE CONFIGURE_DEPENDS
+             RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}")
 list(FILTER sources INCLUDE REGEX "${TOKLOAD_TEST_FILES}")
 
 # Leaves out the tests whose paths have this start, which ctest then lists as not run.

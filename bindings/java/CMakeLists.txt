@@ -42,7 +42,7 @@ set(CMAKE_JAVA_COMPILE_FLAGS --release 8 -encoding UTF-8 -Xlint:all,-options)
 if(TOKLOAD_WERROR)
   list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS src/tokload/*.java)
+tokload_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" src/tokload/*.java CONFIGURE_DEPENDS)
 add_jar(tokload_java SOURCES ${sources} META-INF/proguard/tokload.pro
         OUTPUT_NAME tokload OUTPUT_DIR "${output}")
 add_dependencies(tokload_java tokload_jni)

@@ -3,7 +3,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+tokload_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" src/*.cpp CONFIGURE_DEPENDS)
 nanobind_add_module(tokload_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN tokload ${sources})
 target_link_libraries(tokload_python PRIVATE tokload_command tokload::static Python::NumPy)
 target_compile_definitions(tokload_python PRIVATE NPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION)
@@ -23,7 +23,7 @@ install(TARGETS tokload_python LIBRARY DESTINATION tokload COMPONENT python)
 # A wheel holds the code of nanobind, of its robin_map and of what was fetched, so it carries their
 # licences. That of robin_map is the comment that opens its header.
 if(SKBUILD_METADATA_DIR)
-  file(GLOB licence_of_nanobind "${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE")
+  tokload_glob(licence_of_nanobind "${nanobind_DIR}/../.." nanobind-*.dist-info/licenses/LICENSE)
   file(READ "${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h" header)
   string(FIND "${header}" "#ifndef" comment_size)
   string(SUBSTRING "${header}" 0 ${comment_size} comment)

@@ -101,6 +101,8 @@ vendor_both_ways() {
   cmake -DOUTPUT='vendor [1]' -DSIMDJSON="$url" -DSIMDJSON_SHA256="$hash" \
     -P 'clone [1]/cmake/vendor.cmake' >log 2>&1 || fail "$(cat log)"
   diff -r vendor 'vendor [1]'
+  cmake -S 'clone [1]' -B 'build [1]' -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >log 2>&1 || fail "$(cat log)"
+  grep -q src/chat.cpp 'build [1]/compile_commands.json' || fail "brackets in a path hide sources"
   echo "ok: vendoring"
 }
 

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+tokload_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp CONFIGURE_DEPENDS)
 tokload_add_program(tokload_fuzz ${sources})
 target_include_directories(tokload_fuzz PRIVATE ..)
 target_compile_definitions(tokload_fuzz PRIVATE

@@ -1,7 +1,7 @@
 tokload_require_cli11()
 
 # All but `main`, so that the Python package can carry the command too.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+tokload_glob(sources "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp CONFIGURE_DEPENDS)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tokload_command STATIC ${sources})
 target_include_directories(tokload_command INTERFACE "${PROJECT_SOURCE_DIR}/tools")
