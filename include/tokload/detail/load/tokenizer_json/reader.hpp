@@ -129,8 +129,10 @@ TOKLOAD_COLD inline Result<Spec> read_tokenizer_json(const File& file) {
   JsonVocabulary tables(JsonVocabulary::Layout::TokenizerJson, file.bytes.size());
   TOKLOAD_ASSIGN(const JsonDocument document, parse_object(file, &tables));
   // Every vocabulary has the token "a", and most have one that is spelled "model".
-  if (document["a"].is_number() && !document["model"].is_object())
-    return fail(ErrorCode::MissingFact, {"is a vocab.json, and has no merges.txt beside it"});
+  if (document["a"].is_number() && !document["model"].is_object()) {
+    return fail(ErrorCode::MissingFact,
+                {"is a vocab.json; it needs that name, and a merges.txt beside it"});
+  }
   if (!document["model"]) {
     return fail(ErrorCode::Malformed,
                 {"has no model, so it is not a tokenizer.json; it starts with ",
