@@ -47,7 +47,7 @@ consume() {
 }
 
 installed() {
-  cmake -S tokload --preset library -DCMAKE_BUILD_TYPE=None >/dev/null
+  cmake -S tokload --preset library -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON >/dev/null
   cmake --build tokload/build-library --parallel 2 --target package >log || fail "$(cat log)"
   cmake --install tokload/build-library --prefix "$work/first" >/dev/null
   mkdir archive && tar -C archive --strip-components 1 -xf tokload/build-library/tokload-*.tar.gz
