@@ -36,6 +36,13 @@ TEST_CASE("a vocab.json alone, under another name, is told that it lacks its mer
     check_refusal(load({{"blob", vocabulary}}), {"blob", "is a vocab.json", "merges.txt"});
 }
 
+TEST_CASE("a vocab.json that is named tokenizer.json is told that it needs its own name") {
+  const Files files = files_of("merges-txt-hash-lines");
+  check_refusal(
+      load({{"tokenizer.json", files.at("vocab.json")}, {"merges.txt", files.at("merges.txt")}}),
+      {"tokenizer.json", "is a vocab.json", "needs that name"});
+}
+
 TEST_CASE("a folder's formats are preferred in order") {
   Files files = files_of("merges-txt-hash-lines");
   files.insert({{"tokenizer.json", json()},
